@@ -1,0 +1,12 @@
+//! The messages of both links. Nothing here does I/O; docs/protocol.md tells how they are used.
+
+mod failure;
+
+pub use failure::{Code, Failure};
+
+/// Raised only when two halves can no longer understand each other. New ops and fields do not raise it.
+pub const PROTOCOL: u32 = 1;
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// A hash of the sources that this binary and its embedded extension were built from.
+pub const BUILD: &str = env!("BROWSENTIC_BUILD");
+pub const HOST_NAME: &str = "com.browsentic.host";
