@@ -14,9 +14,20 @@ pub struct Paths {
 }
 
 impl Paths {
+    /// `install` leaves this file beside its copy of the program when `BROWSENTIC_HOME` is set, because the browser
+    /// starts that copy with an environment of its own.
+    pub const ROOT_MARKER: &str = "browsentic-home";
+
+    fn marked_root() -> Option<PathBuf> {
+        let program = std::env::current_exe().ok()?;
+        let folder = program.parent().filter(|folder| folder.join(Self::ROOT_MARKER).is_file())?;
+        folder.parent().map(Path::to_owned)
+    }
+
     pub fn from_env() -> anyhow::Result<Self> {
         let base = directories::BaseDirs::new();
-        if let Some(root) = std::env::var_os("BROWSENTIC_HOME").filter(|root| !root.is_empty()) {
+        let named = std::env::var_os("BROWSENTIC_HOME").filter(|root| !root.is_empty()).map(PathBuf::from);
+        if let Some(root) = named.or_else(Self::marked_root) {
             let root = std::path::absolute(root).context("BROWSENTIC_HOME is not a usable path")?;
             let home = base.map_or_else(|| root.clone(), |base| base.home_dir().to_owned());
             return Ok(Self { home, ..Self::under(&root) });
