@@ -1,5 +1,6 @@
 //! The messages of both links. Nothing here does I/O; docs/protocol.md tells how they are used.
 
+pub mod chat;
 mod failure;
 
 pub use failure::{Code, Failure};
