@@ -2,6 +2,7 @@
 
 pub mod chat;
 mod failure;
+pub mod files;
 
 pub use failure::{Code, Failure};
 

@@ -1,6 +1,7 @@
 //! What is kept on disk, and where.
 
 pub mod disk;
+pub mod files;
 mod paths;
 
 pub use paths::Paths;
