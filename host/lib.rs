@@ -5,5 +5,6 @@ mod commands;
 mod install;
 mod protocol;
 mod store;
+mod tools;
 
 pub use commands::main;

@@ -3,8 +3,15 @@
 pub mod chat;
 mod failure;
 pub mod files;
+pub mod native;
+pub mod panel;
+mod reply;
+mod rules;
+pub mod socket;
 
 pub use failure::{Code, Failure};
+pub use reply::{Fields, Group, Image, Outcome, Reply};
+pub use rules::{Decision, Fact, Grant, Need, Rule};
 
 /// Raised only when two halves can no longer understand each other. New ops and fields do not raise it.
 pub const PROTOCOL: u32 = 1;

@@ -1,0 +1,38 @@
+// What a page of the extension and the worker say on the port `chrome.runtime.connect({name: 'panel'})`.
+// The port closes when the worker ends; connecting again wakes it.
+
+import type { Card, PanelEvent, PanelRequest } from './protocol.js';
+
+export type LinkState =
+  | { state: 'connecting' }
+  /** Only after the host's own hello. */
+  | { state: 'connected'; version: string }
+  | { state: 'down'; cause: string; fix: string };
+
+export type MonitorView = {
+  monitorId: string;
+  tabId: number;
+  /** A model's words. */
+  label: string;
+  site: string;
+  settled: boolean;
+  /** The state so far; it may quote the page. */
+  state: string;
+};
+
+/** `link`, `cards` and `monitors` are sent when the port opens, and whenever they change. */
+export type ToPanel =
+  | { op: 'link'; link: LinkState }
+  | { op: 'cards'; cards: Card[] }
+  | { op: 'monitors'; monitors: MonitorView[] }
+  | { op: 'host'; event: PanelEvent }
+  /** Ends a `pick`. With neither `ref` nor `problem`, the person cancelled. */
+  | { op: 'picked'; ref?: string; label?: string; problem?: string };
+
+export type FromPanel =
+  | { op: 'host'; request: PanelRequest }
+  /** Tries the host again now. */
+  | { op: 'reconnect' }
+  | { op: 'stopMonitor'; monitorId: string }
+  /** Lets the person pick an element for their next message. */
+  | { op: 'pick'; tabId: number };

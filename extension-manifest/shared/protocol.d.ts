@@ -1,0 +1,419 @@
+// Generated from host/protocol and host/tools by `UPDATE=1 cargo test generated`.
+
+/**
+ * One line of the agent chooser.
+ */
+export type AgentInfo = { 
+/**
+ * As in config.toml: `cursor`.
+ */
+name: string, 
+/**
+ * `Cursor CLI`.
+ */
+label: string, 
+/**
+ * No panel conversation has been through the real CLI yet. Show "beta" beside the label.
+ */
+beta: boolean, installed: boolean, 
+/**
+ * Null while it is being checked, and for a CLI that cannot be asked.
+ */
+signedIn: boolean | null, 
+/**
+ * What to do when it is not installed or not signed in: a sentence, with any command between backticks.
+ */
+fix: string | null, 
+/**
+ * The model in config.toml, or null for the CLI's own default.
+ */
+model: string | null, 
+/**
+ * Suggestions, often none. Any other name may be typed.
+ */
+models: Array<string>, };
+
+export type Call = { tool: string, 
+/**
+ * Checked against the tool's declaration, with its defaults filled in.
+ */
+args: Record<string, unknown>, 
+/**
+ * Stays the same when the client reconnects.
+ */
+connection: string, run: RunTab | null, 
+/**
+ * The tool acts in its tab, and does not only look at it.
+ */
+acts: boolean, 
+/**
+ * The rule whose permit the handler must get before it does anything.
+ */
+rule: Rule | null, 
+/**
+ * The most code points that a group may hold.
+ */
+maxChars: number, timing: Timing | null, };
+
+/**
+ * A question to the person.
+ */
+export type Card = { 
+/**
+ * Random, so that an answer meant for an earlier host's card cannot match.
+ */
+id: string, 
+/**
+ * The row of the call that asks.
+ */
+row: number, 
+/**
+ * As the client names itself.
+ */
+client: string, run: string | null, rule: Rule, origin: string, facts: Array<Fact>, 
+/**
+ * How long "Always allow on this site" would last. With `never` it is not offered.
+ */
+remember: Remember, };
+
+export type ChatContent = { "kind": "message", text: string, pick: ChatPick | null, files: Array<ChatFile>, } | { "kind": "answer", text: string, nodes: Array<MarkdownNode>, } | { "kind": "call", row: JsonValue, } | { "kind": "tool", name: string, state: ToolState, detail: string, } | { "kind": "notice", text: string, } | { "kind": "end", outcome: TurnOutcome, failure: Failure | null, usage: Usage | null, };
+
+export type ChatConversation = { id: string, title: string, 
+/**
+ * Oldest first. Every turn but a running one closes with an `end`.
+ */
+items: Array<ChatItem>, 
+/**
+ * The run of the turn that is going on, or null. Cards that carry this run belong after the last item.
+ */
+running: string | null, };
+
+export type ChatEvent = { "type": "opened", requestId: string, conversation: ChatConversation | null, } | { "type": "accepted", requestId: string, conversationId: string, run: string, } | { "type": "refused", requestId: string, failure: Failure, } | { "type": "item", conversationId: string, item: ChatItem, } | { "type": "titled", conversationId: string, title: string, } | { "type": "history", requestId: string, conversations: Array<ChatSummary>, } | { "type": "deleted", requestId: string, conversationId: string, } | { "type": "agents", agents: Array<AgentInfo>, chosen: string, };
+
+export type ChatFile = { fileId: string, name: string, };
+
+/**
+ * One thing in a conversation.
+ */
+export type ChatItem = { 
+/**
+ * Unique in its conversation, and rising.
+ */
+id: number, 
+/**
+ * The run of the turn that it belongs to. Timeline rows and cards carry the same value.
+ */
+run: string, content: ChatContent, };
+
+/**
+ * An element that the person pointed at.
+ */
+export type ChatPick = { 
+/**
+ * Such as `e12`. This is all that the model is told.
+ */
+ref: string, 
+/**
+ * Such as `button "Save"`, for the chip on the message. The page wrote it, so it is only ever shown.
+ */
+label: string, };
+
+export type ChatRequest = { "type": "open", requestId: string, conversationId?: string, } | { "type": "send", requestId: string, 
+/**
+ * Absent for the first message of a new conversation.
+ */
+conversationId?: string, text: string, tab: ChatTab, pick?: ChatPick, 
+/**
+ * Files that are already in the file store.
+ */
+fileIds: Array<string>, } | { "type": "continue", requestId: string, conversationId: string, tab: ChatTab, } | { "type": "stop", conversationId: string, } | { "type": "history", requestId: string, query: string, } | { "type": "delete", requestId: string, conversationId: string, } | { "type": "agents" } | { "type": "choose", requestId: string, agent: string, 
+/**
+ * Absent leaves that agent's model as it is; "" goes back to the CLI's own default.
+ */
+model?: string, };
+
+export type ChatSummary = { id: string, title: string, 
+/**
+ * Milliseconds since 1970.
+ */
+updatedAt: number, 
+/**
+ * The passage that matched the query, or else the start of the last answer. Plain text.
+ */
+excerpt: string, };
+
+/**
+ * The tab that the panel serves. The run starts there, and is scoped to its site.
+ */
+export type ChatTab = { id: number, 
+/**
+ * "" where the browser does not tell.
+ */
+url: string, };
+
+export type Choice = "allow" | "always" | "deny";
+
+export type Code = "EXTENSION_OFFLINE" | "OUTCOME_UNKNOWN" | "VERSION_MISMATCH" | "BUSY" | "CONFIG_INVALID" | "INVALID_INPUT" | "TARGET_NOT_FOUND" | "AMBIGUOUS_TARGET" | "STALE_REF" | "STALE_CURSOR" | "TAB_UNREACHABLE" | "TAB_IN_USE" | "NAVIGATION_FAILED" | "TARGET_COVERED" | "ACTION_FAILED" | "DIALOG_OPEN" | "TIMEOUT" | "UNSUPPORTED" | "PICK_CANCELLED" | "DOWNLOAD_FAILED" | "DOWNLOAD_REFUSED" | "FILE_TOO_LARGE" | "FILE_UNREADABLE" | "RESULT_TOO_LARGE" | "STILL_WAITING" | "APPROVAL_PENDING" | "DECLINED" | "BLOCKED" | "PAUSED" | "CANCELLED" | "RUN_INACTIVE" | "RUN_IN_PROGRESS" | "AGENT_MISSING" | "AGENT_SIGNED_OUT" | "AGENT_UNSAFE" | "AGENT_FAILED";
+
+export type Decision = "allow" | "ask" | "deny";
+
+/**
+ * One line of a card: the exact file, URL, values or code.
+ */
+export type Fact = { 
+/**
+ * Our own word.
+ */
+label: string, 
+/**
+ * Written by a page or a model, possibly on many lines. Secrets are already masked.
+ */
+value: string, };
+
+export type Failure = { code: Code, 
+/**
+ * Our own words: the cause and the next step.
+ */
+message: string, 
+/**
+ * Whatever a page or a file wrote. It reaches the model between markers.
+ */
+body?: string, };
+
+export type FileInfo = { fileId: string, 
+/**
+ * Safe as a file name on every system, but chosen by a site: show it as text.
+ */
+name: string, bytes: number, 
+/**
+ * Found from the content.
+ */
+mime: string, sha256: string, 
+/**
+ * Milliseconds since 1970.
+ */
+addedAt: number, source: FileSource, 
+/**
+ * The host name of the site that it came from.
+ */
+site?: string, };
+
+export type FileSource = "download" | "screenshot" | "attached";
+
+export type FilesEvent = { "type": "received", transfer: string, bytes: number, } | { "type": "added", transfer: string, file: FileInfo, } | { "type": "listed", files: Array<FileInfo>, usedBytes: number, capBytes: number, } | { "type": "piece", transfer: string, offset: number, end: number, data: string, last: boolean, } | { "type": "failed", transfer: string, failure: Failure, };
+
+export type FilesRequest = { "type": "add", transfer: string, name: string, bytes: number, offset: number, data: string, } | { "type": "abandon", transfer: string, } | { "type": "list" } | { "type": "read", transfer: string, fileId: string, offset: number, } | { "type": "delete", transfer: string, fileId: string, };
+
+export type FromWorker = { "op": "hello", protocol: number, build: string, profileId: string, browser: string, 
+/**
+ * When a window of this profile last had the focus, in ms since 1970.
+ */
+focusedAt: number, } | { "op": "focused", at: number, } | { "op": "result", id: number, outcome: { Ok : Reply } | { Err : Failure }, note: Note, } | { "op": "request", id: number, seq: number, request: HostRequest, } | { "op": "waiting", id: number, what: string, } | { "op": "note", id: number, note: Note, } | { "op": "panel", request: PanelRequest, } | { "op": "watched", watched: boolean, };
+
+/**
+ * "Always allow on this site".
+ */
+export type Grant = { rule: Rule, origin: string, };
+
+/**
+ * Where a window lies in its snapshot. A window holds one code point more than `maxChars`, or reaches the end.
+ */
+export type Group = { 
+/**
+ * Names the snapshot in `[0-9a-z-]`. Its first letter says who holds it.
+ */
+snapshot: string, 
+/**
+ * In code points.
+ */
+offset: number, length: number, };
+
+/**
+ * What a job asks of the host. It gets an `answer` with the same `seq`.
+ */
+export type HostRequest = { "kind": "permit", need: Need, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type MarkdownElement = { tag: MarkdownTag, children: Array<MarkdownNode>, 
+/**
+ * On every `a`, and always http(s). A picture becomes a link to it, so nothing loads unasked.
+ */
+href?: string, 
+/**
+ * On an `ol`: its first number.
+ */
+start?: number, };
+
+/**
+ * Parsed Markdown, at most 12 elements deep: a string is a text node, and anything else is `createElement(tag)`.
+ */
+export type MarkdownNode = string | MarkdownElement;
+
+/**
+ * A `pre` holds its text directly. A `table` holds `tr`s, of which the first holds `th`s.
+ */
+export type MarkdownTag = "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "blockquote" | "pre" | "code" | "ul" | "ol" | "li" | "table" | "tr" | "th" | "td" | "em" | "strong" | "del" | "a" | "br" | "hr";
+
+/**
+ * A permit that a call asks for, just before it does the thing.
+ */
+export type Need = { rule: Rule, 
+/**
+ * The exact origin of the frame acted in.
+ */
+origin: string, 
+/**
+ * What the person needs to know to decide.
+ */
+facts: Array<Fact>, };
+
+/**
+ * What the timeline says about a job. A key that is absent leaves the row as it is.
+ */
+export type Note = { 
+/**
+ * What it worked on, in the page's words: a title or an element's name.
+ */
+subject?: string, site?: string, 
+/**
+ * How far a long job is, in our words.
+ */
+progress?: string, 
+/**
+ * Nothing that was typed went into a secret field, so the arguments may be shown whole.
+ */
+typedNoSecret?: boolean, };
+
+export type PanelEvent = { "type": "rows", rows: Array<Row>, } | { "type": "row", row: Row, } | { "type": "settings", settings: Settings, } | { "type": "problem", message: string, } | { "type": "chat", event: ChatEvent, } | { "type": "files", event: FilesEvent, };
+
+export type PanelRequest = { "type": "refresh" } | { "type": "answer", card: string, choice: Choice, } | { "type": "stop" } | { "type": "pause", paused: boolean, } | { "type": "setRule", rule: Rule, decision: Decision, } | { "type": "block", site: string, } | { "type": "unblock", site: string, } | { "type": "revoke", grant: Grant, } | { "type": "rename", name: string, } | { "type": "chat", request: ChatRequest, } | { "type": "files", request: FilesRequest, };
+
+export type Picture = { mime: string, 
+/**
+ * Base64.
+ */
+data: string, };
+
+export type Remember = "never" | "connection" | "always";
+
+export type Reply = { 
+/**
+ * Line 1 of the result. Nothing that a page wrote goes here, URLs apart.
+ */
+fields: Record<string, unknown>, 
+/**
+ * Whatever a page or a file wrote.
+ */
+body?: string, 
+/**
+ * Present when `body` is a window of a longer text, which the client side cuts into a group.
+ */
+group?: Group, image?: Picture, };
+
+/**
+ * One job on the timeline, read as "VERB SUBJECT on SITE". Calls that rejoin a job share its row.
+ */
+export type Row = { 
+/**
+ * Unique while this host lives.
+ */
+id: number, client: string, run: string | null, tool: string, 
+/**
+ * Our words, such as "Read" or "Click".
+ */
+verb: string, 
+/**
+ * A page's words.
+ */
+subject: string | null, site: string | null, 
+/**
+ * The arguments as JSON text, shortened, with typed secrets masked.
+ */
+args: string, 
+/**
+ * In ms since 1970.
+ */
+startedAt: number, 
+/**
+ * How long it took, once it has ended.
+ */
+ms: number | null, state: RowState, code: Code | null, 
+/**
+ * Why it failed, or what it is waiting for.
+ */
+message: string | null, };
+
+export type RowState = "running" | "asking" | "waiting" | "done" | "failed" | "withdrawn";
+
+export type Rule = "file-download" | "file-upload" | "form-submission" | "run-code" | "site-tool" | "off-scope" | "raw-html-read" | "network-body-read";
+
+export type RunTab = { id: string, tabId: number, };
+
+export type Settings = { profile: string, paused: boolean, rules: Array<[Rule, Decision]>, blocked: Array<string>, grants: Array<Grant>, configFile: string, 
+/**
+ * Set while config.toml is broken. `rules` and `blocked` are then empty.
+ */
+broken: Failure | null, };
+
+/**
+ * A call's time, counted from when the message was sent. A call with no limit has none.
+ */
+export type Timing = { 
+/**
+ * Until the margin, where waits and cards are cut.
+ */
+waitMs: number, 
+/**
+ * Until the host gives the call up.
+ */
+leftMs: number, };
+
+export type ToWorker = { "op": "hello", protocol: number, build: string, version: string, } | { "op": "policy", blocked: Array<string>, downloadsDenied: boolean, } | { "op": "call", id: number, call: Call, } | { "op": "rejoined", id: number, timing: Timing | null, } | { "op": "cancel", id: number, } | { "op": "answer", id: number, seq: number, answer: { Ok : JsonValue } | { Err : Failure }, } | { "op": "disconnected", connection: string, } | { "op": "runEnded", run: string, } | { "op": "stopped" } | { "op": "cards", cards: Array<Card>, } | { "op": "panel", event: PanelEvent, } | { "op": "checkBuild" } | { "op": "chunk", data: string, last: boolean, };
+
+export type ToolState = "running" | "done" | "failed";
+
+export type TurnOutcome = "done" | "stopped" | "cutOff" | "failed";
+
+/**
+ * The tokens of one turn, where the CLI tells.
+ */
+export type Usage = { input: number, output: number, };
+
+export type ToolInputs = {
+  browsentic_status: { };
+  page_extractText: { target?: string; format: "text" | "markdown" | "html"; maxLength: number; cursor?: string; offset?: number; find?: string; fileId?: string; tabId?: number; };
+  page_getPageInfo: { target?: string; find?: string; maxLength: number; cursor?: string; tabId?: number; };
+  page_screenshot: { target?: string; fullPage: boolean; format: "jpeg" | "png" | "webp"; maxLongSide: number; save: boolean; tabId?: number; };
+  page_pickElement: { hint?: string; maxLength: number; timeoutMs: number; tabId?: number; };
+  page_highlightElement: { target: string; label?: string; tabId?: number; };
+  page_waitForElement: { target: string; state: "visible" | "hidden" | "attached" | "detached"; timeoutMs: number; tabId?: number; };
+  page_navigate: { url?: string; action?: "back" | "forward" | "reload"; tabId?: number; };
+  page_listTabs: { find?: string; cursor?: string; tabId?: number; };
+  page_openTab: { url: string; show: boolean; tabId?: number; };
+  page_switchTab: { follow?: boolean; show: boolean; tabId?: number; };
+  page_closeTab: { tabId?: number; };
+  page_scrollTo: { target?: string; direction?: "up" | "down" | "top" | "bottom"; tabId?: number; };
+  page_clickElement: { target?: string; x?: number; y?: number; button: "left" | "right" | "middle"; clickCount: number; modifiers?: Array<string>; tabId?: number; };
+  page_hoverElement: { target: string; tabId?: number; };
+  page_dragElement: { from: string; to?: string; dx?: number; dy?: number; tabId?: number; };
+  page_fillInput: { target: string; value: string; clear: boolean; pressEnter: boolean; tabId?: number; };
+  page_fillForm: { fields: Array<{ target: string; value: string; }>; submit?: string; tabId?: number; };
+  page_typeText: { text: string; target?: string; tabId?: number; };
+  page_pressKey: { key: string; modifiers?: Array<string>; target?: string; tabId?: number; };
+  page_selectOption: { target: string; values: Array<string>; tabId?: number; };
+  page_submitForm: { target?: string; tabId?: number; };
+  page_handleDialog: { accept: boolean; text?: string; tabId?: number; };
+  page_captureDownload: { target?: string; url?: string; downloadId?: number; timeoutMs?: number; tabId?: number; };
+  page_listFiles: { find?: string; cursor?: string; tabId?: number; };
+  page_attachFile: { target: string; fileId?: string; path?: string; tabId?: number; };
+  page_runCode: { code: string; timeoutMs: number; tabId?: number; };
+  page_listSiteTools: { tabId?: number; };
+  page_callSiteTool: { tool: string; args?: Record<string, unknown>; timeoutMs: number; tabId?: number; };
+  page_startMonitor: { until: "appears" | "vanishes" | "text" | "title" | "progress"; target?: string; pattern?: string; label?: string; tabId?: number; };
+  page_awaitMonitor: { monitorId: string; timeoutMs: number; tabId?: number; };
+  page_stopMonitor: { monitorId: string; tabId?: number; };
+  page_solveCaptcha: { timeoutMs: number; tabId?: number; };
+  page_readConsole: { level?: "debug" | "log" | "info" | "warning" | "error"; find?: string; reload: boolean; cursor?: string; tabId?: number; };
+  page_readNetwork: { find?: string; failedOnly: boolean; includeBodies: boolean; reload: boolean; cursor?: string; tabId?: number; };
+};

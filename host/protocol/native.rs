@@ -1,0 +1,175 @@
+//! The link between the host and the extension's worker. An `id` names a job: one execution of a tool.
+
+use super::{
+    Failure, Fields, Need, Outcome, Rule,
+    panel::{Card, PanelEvent, PanelRequest},
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ToWorker {
+    Hello {
+        protocol: u32,
+        build: String,
+        version: String,
+    },
+    /// What the worker enforces on every tab and frame. Sent before the first call, and whenever it changes.
+    Policy {
+        blocked: Vec<String>,
+        downloads_denied: bool,
+    },
+    Call {
+        id: u64,
+        call: Box<Call>,
+    },
+    /// Another call has joined the job, and brought its own time.
+    Rejoined {
+        id: u64,
+        timing: Option<Timing>,
+    },
+    Cancel {
+        id: u64,
+    },
+    Answer {
+        id: u64,
+        seq: u64,
+        answer: Result<serde_json::Value, Failure>,
+    },
+    Disconnected {
+        connection: String,
+    },
+    RunEnded {
+        run: String,
+    },
+    /// The person pressed Stop or paused: end what goes on between calls, too.
+    Stopped,
+    /// All the cards that are up, oldest first.
+    Cards {
+        cards: Vec<Card>,
+    },
+    Panel {
+        event: Box<PanelEvent>,
+    },
+    /// A client of another build has called, so the files on disk may be newer than the worker.
+    CheckBuild,
+    /// A piece of the JSON text of a message that is too long for one frame.
+    Chunk {
+        data: String,
+        last: bool,
+    },
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Call {
+    pub tool: String,
+    /// Checked against the tool's declaration, with its defaults filled in.
+    #[cfg_attr(test, ts(type = "Record<string, unknown>"))]
+    pub args: Fields,
+    /// Stays the same when the client reconnects.
+    pub connection: String,
+    pub run: Option<RunTab>,
+    /// The tool acts in its tab, and does not only look at it.
+    pub acts: bool,
+    /// The rule whose permit the handler must get before it does anything.
+    pub rule: Option<Rule>,
+    /// The most code points that a group may hold.
+    pub max_chars: usize,
+    pub timing: Option<Timing>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct RunTab {
+    pub id: String,
+    pub tab_id: i64,
+}
+
+/// A call's time, counted from when the message was sent. A call with no limit has none.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Timing {
+    /// Until the margin, where waits and cards are cut.
+    pub wait_ms: u64,
+    /// Until the host gives the call up.
+    pub left_ms: u64,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum FromWorker {
+    Hello {
+        protocol: u32,
+        #[serde(default)]
+        build: String,
+        #[serde(default)]
+        profile_id: String,
+        #[serde(default)]
+        browser: String,
+        /// When a window of this profile last had the focus, in ms since 1970.
+        #[serde(default)]
+        focused_at: u64,
+    },
+    Focused {
+        at: u64,
+    },
+    Result {
+        id: u64,
+        outcome: Outcome,
+        #[serde(default)]
+        note: Note,
+    },
+    Request {
+        id: u64,
+        seq: u64,
+        request: Request,
+    },
+    /// The job has done all its acting and only waits, so it may outlast its call.
+    Waiting {
+        id: u64,
+        what: String,
+    },
+    Note {
+        id: u64,
+        note: Note,
+    },
+    Panel {
+        request: PanelRequest,
+    },
+    /// Whether any panel is open. Rows are sent only while one is.
+    Watched {
+        watched: bool,
+    },
+    #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
+    Unknown,
+}
+
+/// What a job asks of the host. It gets an `answer` with the same `seq`.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HostRequest"))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Request {
+    /// Answered with `{asked}` once the thing may be done: `asked` is true if the person saw a card.
+    Permit { need: Need },
+}
+
+/// What the timeline says about a job. A key that is absent leaves the row as it is.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Note {
+    /// What it worked on, in the page's words: a title or an element's name.
+    pub subject: Option<String>,
+    pub site: Option<String>,
+    /// How far a long job is, in our words.
+    pub progress: Option<String>,
+    /// Nothing that was typed went into a secret field, so the arguments may be shown whole.
+    pub typed_no_secret: Option<bool>,
+}

@@ -1,0 +1,88 @@
+//! The rules that a person sets, and what a call needs from them.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    FileDownload,
+    FileUpload,
+    FormSubmission,
+    RunCode,
+    SiteTool,
+    OffScope,
+    RawHtmlRead,
+    NetworkBodyRead,
+}
+
+impl Rule {
+    pub const ALL: [Self; 8] = [
+        Self::FileDownload,
+        Self::FileUpload,
+        Self::FormSubmission,
+        Self::RunCode,
+        Self::SiteTool,
+        Self::OffScope,
+        Self::RawHtmlRead,
+        Self::NetworkBodyRead,
+    ];
+
+    pub fn default_decision(self) -> Decision {
+        match self {
+            Self::RawHtmlRead | Self::NetworkBodyRead => Decision::Deny,
+            _ => Decision::Ask,
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    Allow,
+    Ask,
+    Deny,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// A permit that a call asks for, just before it does the thing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Need {
+    pub rule: Rule,
+    /// The exact origin of the frame acted in.
+    pub origin: String,
+    /// What the person needs to know to decide.
+    pub facts: Vec<Fact>,
+}
+
+/// One line of a card: the exact file, URL, values or code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fact {
+    /// Our own word.
+    pub label: String,
+    /// Written by a page or a model, possibly on many lines. Secrets are already masked.
+    pub value: String,
+}
+
+/// "Always allow on this site".
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Grant {
+    pub rule: Rule,
+    pub origin: String,
+}

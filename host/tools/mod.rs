@@ -1,0 +1,145 @@
+//! Every tool, declared once. The MCP schema, the argument checks, the extension's input types and the reference in
+//! docs/ all follow from these declarations.
+
+mod arguments;
+mod catalog;
+mod cursor;
+#[cfg(test)]
+mod generated;
+mod schema;
+
+pub use catalog::{INSTRUCTIONS, STATUS, TOOLS};
+pub use cursor::Cursor;
+
+use crate::protocol::{Code, Failure, Fields, Rule};
+use serde_json::Value;
+
+pub struct Tool {
+    pub name: &'static str,
+    /// Starts its row on the timeline.
+    pub verb: &'static str,
+    pub description: &'static str,
+    pub effect: Effect,
+    pub guard: Guard,
+    pub wait: Wait,
+    pub fit: Fit,
+    params: &'static [Param],
+    /// Exactly one of these arguments must be given.
+    one_of: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Looks, and changes nothing.
+    Read,
+    /// Changes what is shown or open, and loses nothing.
+    Arrange,
+    /// Acts in a page as the person would.
+    Act,
+}
+
+/// The rule that a tool meets before it does anything. `form-submission` and `off-scope` are met where they arise.
+#[derive(Clone, Copy, Debug)]
+pub enum Guard {
+    None,
+    Always(Rule),
+    /// Only when the named argument has the given value.
+    When(&'static str, Literal, Rule),
+}
+
+/// What becomes of a job whose wait was cut by the call's limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// It ends within its call.
+    None,
+    /// The same call carries on with it; any other call ends it.
+    UntilOtherCall,
+    /// The same call carries on with it, whatever was called in between.
+    Lasting,
+}
+
+/// What is done with a result that is over the client's limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Groups,
+    Shorten,
+    /// Refused whole, with this advice.
+    Refuse(&'static str),
+}
+
+#[derive(Clone, Copy)]
+struct Param {
+    name: &'static str,
+    kind: Kind,
+    required: bool,
+    default: Option<Literal>,
+    /// It may be a password, so it is masked until the page has said that it was not.
+    typed: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Text,
+    Flag,
+    Whole(i64, i64),
+    Number,
+    Choice(&'static [&'static str]),
+    List(&'static Kind),
+    Record(&'static [Param]),
+    Object,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Literal {
+    Flag(bool),
+    Whole(i64),
+    Text(&'static str),
+}
+
+impl From<Literal> for Value {
+    fn from(literal: Literal) -> Self {
+        match literal {
+            Literal::Flag(flag) => flag.into(),
+            Literal::Whole(number) => number.into(),
+            Literal::Text(text) => text.into(),
+        }
+    }
+}
+
+const TAB_ID: Param = catalog::optional("tabId", Kind::Whole(0, i32::MAX as i64));
+
+impl Tool {
+    pub fn named(name: &str) -> Result<&'static Self, Failure> {
+        TOOLS.iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let nearest = nearest(name, TOOLS.iter().map(|tool| tool.name)).unwrap_or(STATUS);
+            Failure::new(Code::InvalidInput, format!("there is no tool {}. Did you mean {nearest}?", quote(name)))
+        })
+    }
+
+    /// The rule that this call must meet. Reading on in a snapshot meets none, as taking it did.
+    pub fn rule(&self, args: &Fields) -> Option<Rule> {
+        match self.guard {
+            Guard::None => None,
+            Guard::Always(rule) => Some(rule),
+            Guard::When(..) if args.contains_key("cursor") => None,
+            Guard::When(name, value, rule) => (args.get(name) == Some(&value.into())).then_some(rule),
+        }
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.iter().copied().chain((self.name != STATUS).then_some(TAB_ID)).collect()
+    }
+}
+
+/// The known name that is most like a mistyped one.
+pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
+    names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// Outside text, short and on one line, for an error message.
+pub fn quote(text: &str) -> String {
+    let short: String = text.chars().take(60).collect();
+    format!("{short:?}{}", if short.len() < text.len() { "…" } else { "" })
+}
