@@ -1,0 +1,39 @@
+// The page as a person meets it, for code that acts on it.
+const Dom = (() => {
+  /** @param {Element} element */
+  const isVisible = (element) => new Sight.Look().isVisible(element);
+
+  /**
+   * What a person sees and presses in order to use an element: itself, or the label of a checkbox, radio button or
+   * file field that the page has hidden in favour of its own drawing. Null if neither is visible.
+   * @param {Element} element
+   * @returns {Element | null}
+   */
+  function face(element, look = new Sight.Look()) {
+    if (look.isVisible(element)) return element;
+    if (!(element instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(element.type)) return null;
+    return [...(element.labels ?? [])].find((label) => look.isVisible(label)) ?? null;
+  }
+
+  /**
+   * @param {(root: Document | ShadowRoot) => Element | null} pick
+   * @returns {Element | null}
+   */
+  function deepest(pick) {
+    let element = pick(document);
+    for (;;) {
+      const root = element && Tree.shadowRoot(element);
+      const inner = root && pick(root);
+      if (!inner || inner.getRootNode() !== root) return element;
+      element = inner;
+    }
+  }
+
+  const activeElement = () => deepest((root) => root.activeElement);
+
+  /** @type {(x: number, y: number) => Element | null} */
+  const elementAt = (x, y) => deepest((root) => root.elementFromPoint(x, y));
+
+  const { shadowRoot, parent, children, closest, contains, queryAll } = Tree;
+  return { shadowRoot, parent, children, closest, contains, queryAll, isVisible, face, activeElement, elementAt };
+})();

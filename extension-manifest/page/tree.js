@@ -1,0 +1,107 @@
+// The flat tree: the document as it is rendered, through open and closed shadow roots and their slots.
+const Tree = (() => {
+  /** The built-in elements that may have a shadow root. Asking Chromium for a closed one is slow. */
+  const HOSTS = new Set(
+    'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
+  );
+
+  /** A form's fields shadow its properties by name, so one called "nextSibling" would make a walk endless. */
+  const getter = (/** @type {string} */ name) =>
+    /** @type {(this: Node) => Node | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
+  const [firstChild, nextSibling, parentNode] = ['firstChild', 'nextSibling', 'parentNode'].map(getter);
+
+  /** @param {Element} element */
+  function tag(element) {
+    const name = element.localName;
+    return typeof name === 'string' ? name : 'form';
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {ShadowRoot | null}
+   */
+  function shadowRoot(element, name = tag(element)) {
+    if (!(HOSTS.has(name) || name.includes('-')) || !(element instanceof HTMLElement)) return null;
+    return chrome.dom.openOrClosedShadowRoot(element) ?? null;
+  }
+
+  /**
+   * @param {Node} node
+   * @returns {Element | null}
+   */
+  function parent(node) {
+    const above = parentNode.call(node);
+    if (above instanceof ShadowRoot) return above.host;
+    if (!(above instanceof Element)) return node instanceof ShadowRoot ? node.host : null;
+    const root = shadowRoot(above);
+    if (!root) return above;
+    if (root.mode === 'open') return /** @type {Element} */ (node).assignedSlot ?? above;
+    return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? above;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {ShadowRoot | null} [root] its shadow root, where the caller has already asked
+   * @returns {Node[]}
+   */
+  function children(node, root = node instanceof Element ? shadowRoot(node) : null) {
+    const nodes = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    if (nodes.length) return nodes;
+    for (let child = firstChild.call(root ?? node); child; child = nextSibling.call(child)) nodes.push(child);
+    return nodes;
+  }
+
+  /**
+   * The nearest element, from `node` itself upwards, that passes `test`.
+   * @param {Node | null} node
+   * @param {(element: Element) => unknown} test
+   */
+  function closest(node, test) {
+    for (let at = node; at; at = parent(at)) if (at instanceof Element && test(at)) return at;
+    return null;
+  }
+
+  /**
+   * @param {Node} ancestor
+   * @param {Node | null} node
+   */
+  function contains(ancestor, node) {
+    if (ancestor === node || Node.prototype.contains.call(ancestor, node)) return true;
+    for (let at = node; at; at = parent(at)) if (at === ancestor || parentNode.call(at) === ancestor) return true;
+    return false;
+  }
+
+  /**
+   * Returns a function that tells whether any node has since been added, removed or edited. Unlike a
+   * MutationObserver, an XPath iterator also notices this in shadow roots that we do not know of, and costs nothing.
+   */
+  function watch() {
+    const iterator = document.evaluate('.', document, null, XPathResult.UNORDERED_NODE_ITERATOR_TYPE);
+    return () => iterator.invalidIteratorState;
+  }
+
+  /** @type {{found: WeakRef<(Document | ShadowRoot)[]>, changed: () => boolean} | undefined} */
+  let known;
+
+  /** The document and every shadow root in it. */
+  function roots() {
+    const same = known && !known.changed() && known.found.deref();
+    if (same) return same;
+    /** @type {(Document | ShadowRoot)[]} */
+    const found = [document];
+    for (const root of found) {
+      const all = root.querySelectorAll('*');
+      for (let i = 0, count = all.length; i < count; i++) {
+        const inner = shadowRoot(all[i]);
+        if (inner) found.push(inner);
+      }
+    }
+    known = { found: new WeakRef(found), changed: watch() };
+    return found;
+  }
+
+  /** @param {string} selector */
+  const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+
+  return { tag, shadowRoot, parent, children, closest, contains, watch, roots, queryAll };
+})();
