@@ -14,7 +14,7 @@ use std::{
 #[folder = "extension-manifest"]
 struct Embedded;
 
-pub const MANIFEST: &str = "manifest.json";
+const MANIFEST: &str = "manifest.json";
 /// The running worker compares itself with this file to learn that it is stale.
 const BUILD_FILE: &str = "shared/build.js";
 
@@ -71,11 +71,42 @@ fn remove_others(folder: &Path, wanted: &[PathBuf]) -> io::Result<()> {
     Ok(())
 }
 
+fn manifest() -> anyhow::Result<serde_json::Map<String, serde_json::Value>> {
+    Ok(serde_json::from_slice(&Embedded::get(MANIFEST).context("this build holds no extension")?.data)?)
+}
+
 /// The id that a browser derives from the manifest's `key`: half of its SHA-256, in the digits `a` to `p`.
 pub fn id() -> anyhow::Result<String> {
-    let manifest = Embedded::get(MANIFEST).context("this build holds no extension")?;
-    let manifest: serde_json::Value = serde_json::from_slice(&manifest.data)?;
-    let key = manifest["key"].as_str().context("the extension's manifest has no key")?;
+    let manifest = manifest()?;
+    let key = manifest.get("key").and_then(|key| key.as_str()).context("the extension's manifest has no key")?;
     let hash = Sha256::digest(base64::engine::general_purpose::STANDARD.decode(key)?);
     Ok(hash[..16].iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|digit| char::from(b'a' + digit)).collect())
+}
+
+pub fn parse_id(text: &str) -> Result<String, &'static str> {
+    let id = text.trim().trim_start_matches("chrome-extension://").trim_end_matches('/').to_ascii_lowercase();
+    let is_id = id.len() == 32 && id.bytes().all(|letter| (b'a'..=b'p').contains(&letter));
+    is_id.then_some(id).ok_or("an extension's id is 32 letters from a to p; copy it from the browser's extensions page")
+}
+
+/// Whether `folder` is absent, empty or a copy of our extension, so that nothing of the person's is lost in it.
+pub fn may_replace(folder: &Path) -> bool {
+    let is_ours = fs::read_to_string(folder.join(BUILD_FILE)).is_ok_and(|text| text.starts_with("export const BUILD"));
+    is_ours || !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some())
+}
+
+/// Writes the zip that the stores take. The same sources always give the same bytes.
+pub fn pack(file: &Path) -> anyhow::Result<()> {
+    let mut files = Files::new(true).0;
+    let mut manifest = manifest()?;
+    // A store gives the extension an id of its own, and refuses a manifest that has a key.
+    manifest.shift_remove("key");
+    files.insert(MANIFEST.into(), serde_json::to_vec_pretty(&manifest)?);
+    let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default().last_modified_time(zip::DateTime::default()))?;
+        io::Write::write_all(&mut zip, &bytes)?;
+    }
+    fs::write(file, zip.finish()?.into_inner())
+        .with_context(|| format!("{} cannot be written; name a file in a folder that exists", file.display()))
 }

@@ -1,0 +1,55 @@
+//! What `install` has written outside our own folders, so that `uninstall` takes out that and nothing else.
+
+use super::{browsers::Place, clients::Added};
+use crate::store::{Paths, disk};
+use serde::{Deserialize, Serialize};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Record {
+    version: u32,
+    /// The build of the installed program.
+    pub build: String,
+    /// The program that it was copied from.
+    pub source: PathBuf,
+    pub registrations: Vec<Registration>,
+    pub clients: Vec<Added>,
+    /// Folders that did not exist before.
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Registration {
+    #[serde(flatten)]
+    pub place: Place,
+    /// Given with `--extension-id`. An upgrade must not lock a store's copy of the extension out.
+    pub extension_ids: Vec<String>,
+}
+
+impl Record {
+    pub fn file(paths: &Paths) -> PathBuf {
+        paths.data("install.json")
+    }
+
+    /// A missing or damaged record reads as empty: what we wrote can still be told by the program that it names.
+    pub fn load(paths: &Paths) -> Self {
+        std::fs::read(Self::file(paths)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    }
+
+    pub fn save(&mut self, paths: &Paths) -> io::Result<()> {
+        self.version = 1;
+        disk::write_atomically(&Self::file(paths), &serde_json::to_vec_pretty(self)?)
+    }
+
+    /// Call before writing `file`.
+    pub fn note_new_folders(&mut self, file: &Path) {
+        let new = file.ancestors().skip(1).take_while(|folder| !folder.exists());
+        let new: Vec<_> = new.filter(|folder| !self.folders.iter().any(|known| known == folder)).collect();
+        self.folders.extend(new.into_iter().map(Path::to_owned));
+    }
+}
