@@ -200,13 +200,16 @@ pub fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Resul
         "{} holds files that are not ours: move them, or set BROWSENTIC_HOME to another folder",
         paths.extension_dir().display()
     );
+    let mut fresh = Record::default();
+    fresh.note_new_folders(&record_file);
     let _only_installer = (!options.dry_run).then(|| disk::lock(&record_file)).transpose().with_context(|| {
         format!(
             "{} cannot be written; make it writable, or set BROWSENTIC_HOME to a folder that is",
             paths.data("").display()
         )
     })?;
-    let (record, id) = (Record::load(paths), extension::id()?);
+    let (mut record, id) = (Record::load(paths), extension::id()?);
+    record.folders.append(&mut fresh.folders);
     let mut installer =
         Installer { options, paths, machine, record, id, program, manifests: Vec::new(), clients: Vec::new() };
 

@@ -25,7 +25,10 @@ pub fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
 
 /// Replaces a file in one step. A symlink is followed and existing permissions are kept; a new file is 0600.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = fs::canonicalize(path).unwrap_or_else(|_| match fs::read_link(path) {
+        Ok(not_there_yet) => path.with_file_name("").join(not_there_yet),
+        Err(_) => path.to_owned(),
+    });
     let folder = path.parent().unwrap_or(Path::new("."));
     create_private_dir(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
