@@ -1,5 +1,6 @@
 // What a page of the extension and the worker say on the port `chrome.runtime.connect({name: 'panel'})`.
-// The port closes when the worker ends; connecting again wakes it.
+// The port closes when the worker ends; connecting again wakes it. A port named `link` carries only
+// `link` and `reconnect`, and does not count as an open panel.
 
 import type { Card, PanelEvent, PanelRequest } from './protocol.js';
 
@@ -27,7 +28,8 @@ export type ToPanel =
   | { op: 'monitors'; monitors: MonitorView[] }
   | { op: 'host'; event: PanelEvent }
   /** Ends a `pick`. With neither `ref` nor `problem`, the person cancelled. */
-  | { op: 'picked'; ref?: string; label?: string; problem?: string };
+  | { op: 'picked'; ref?: string; label?: string; problem?: string }
+  | { op: 'reminder'; id: number };
 
 export type FromPanel =
   | { op: 'host'; request: PanelRequest }
@@ -35,4 +37,9 @@ export type FromPanel =
   | { op: 'reconnect' }
   | { op: 'stopMonitor'; monitorId: string }
   /** Lets the person pick an element for their next message. */
-  | { op: 'pick'; tabId: number };
+  | { op: 'pick'; tabId: number }
+  | { op: 'cancelPick' }
+  /** A card that no panel can show is announced by a notification. */
+  | { op: 'visible'; visible: boolean }
+  /** Answered by `reminder` after `ms`. A hidden page's own timers can be a second late, or a minute. */
+  | { op: 'remind'; id: number; ms: number };
