@@ -105,6 +105,7 @@ export function isLive(row) {
  */
 function interrupted(row) {
   if (!isLive(row)) return row;
+  if (row.state === 'asking') return { ...row, state: 'withdrawn', message: 'The link dropped before you answered.' };
   return { ...row, state: 'failed', code: 'OUTCOME_UNKNOWN', message: 'The link dropped before this call ended.' };
 }
 

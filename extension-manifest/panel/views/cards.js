@@ -40,12 +40,17 @@ function hold(element, ms) {
 }
 
 /**
- * Holds each card that is new or has moved. A place is measured from the bottom, since the browser's own bars come and
- * go at the top and move nothing on the screen; and the person's own scrolling is not a move.
+ * Measured from the bottom, since the browser's own bars come and go at the top and move nothing on the screen.
+ * @param {Element} element
  */
+function placeOf(element) {
+  return innerHeight - element.getBoundingClientRect().bottom;
+}
+
+/** Holds each card that is new or has moved. */
 function holdMoved() {
   for (const element of dock.children) {
-    const place = innerHeight - element.getBoundingClientRect().bottom - dock.scrollTop;
+    const place = placeOf(element);
     if (!(Math.abs(place - (places.get(element) ?? Number.NaN)) < 2)) hold(element, SETTLE_MS);
     places.set(element, place);
   }
@@ -95,6 +100,10 @@ export function mountCards() {
     if (!cards.length) announce('');
     if (hadFocus && !dock.contains(document.activeElement)) focusCard();
     holdMoved();
+  });
+  // The person's own scrolling is not a move.
+  dock.addEventListener('scroll', () => {
+    for (const element of dock.children) places.set(element, placeOf(element));
   });
   // Anything else that takes room can push a card aside.
   const observer = new ResizeObserver(holdMoved);

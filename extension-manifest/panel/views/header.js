@@ -21,6 +21,7 @@ export function mountHeader() {
     drawLink(link);
     pause.disabled = !known;
     pause.checked = settings?.paused ?? false;
+    pause.ariaChecked = String(pause.checked);
     part(document, '#paused').hidden = !known?.paused;
     const broken = part(document, '#broken');
     broken.hidden = !known?.broken;
