@@ -95,15 +95,15 @@ const Aria = (() => {
   function content(element, tag, view, naming) {
     if (UNSPOKEN.has(tag)) return '';
     const { look } = naming;
-    const pseudo = view && !view.hidden && look.ask(element, tag, view) & Styles.ASK.PSEUDO;
+    const pseudo = view && !view.hidden && look.ask(element, view) & Styles.ASK.PSEUDO;
     let text = pseudo ? generated(element, '::before') : '';
-    for (const child of Tree.children(element)) {
+    for (const child of Tree.children(element, look.rootOf(element))) {
       if (text.length > LONGEST && text.trim().length > LONGEST) break;
       if (view && !look.draws(element, view, child, tag)) continue;
       if (child instanceof Text) text += spoken(child, view, naming);
       if (!(child instanceof Element) || naming.visited.has(child)) continue;
       const childTag = Tree.tag(child);
-      const inner = view && look.enter(child, childTag, view, !!Tree.shadowRoot(child, childTag));
+      const inner = view && look.enter(child, childTag, view);
       if (view && (!inner || child.getAttribute('aria-hidden') === 'true')) continue;
       const part = childTag === 'br' ? ' ' : alternative(child, childTag, inner, naming, 'inside');
       text += !inner || inner.display === 'inline' || childTag === 'slot' ? part : ` ${part} `;

@@ -34,6 +34,11 @@ const Dom = (() => {
   /** @type {(x: number, y: number) => Element | null} */
   const elementAt = (x, y) => deepest((root) => root.elementFromPoint(x, y));
 
-  const { shadowRoot, parent, children, closest, contains, queryAll } = Tree;
+  const { closest, contains, queryAll } = Tree;
+  // Without their optional arguments, so that they can be passed to `map`.
+  const shadowRoot = (/** @type {Element} */ element) => Tree.shadowRoot(element);
+  const parent = (/** @type {Node} */ node) => Tree.parent(node);
+  const children = (/** @type {Node} */ node) => Tree.children(node);
+
   return { shadowRoot, parent, children, closest, contains, queryAll, isVisible, face, activeElement, elementAt };
 })();

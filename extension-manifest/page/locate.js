@@ -14,7 +14,9 @@ const Locate = (() => {
   };
   const NAMED = `a, area, button, input, select, textarea, summary, fieldset, table, figure, iframe, img, svg, meter,
     progress, output, h1, h2, h3, h4, h5, h6, [role], [aria-label], [aria-labelledby], [title], [contenteditable]`;
-  const NAMING = '[aria-label], [aria-labelledby], [title], [alt], input, select, textarea, option';
+  const ATTRIBUTES = ['aria-label', 'title', 'alt'];
+  const INDIRECT = '[aria-labelledby], input, select, textarea, option';
+  const NAMING = `${INDIRECT}, [aria-label], [alt], [title], slot`;
   const ROLE_AND_NAME = /^([a-z]+) +(?:"((?:[^"\\]|\\.)*)"|"(.*)"$|[“'](.*)[”']$)(.*)$/is;
   const MOST_NEAR = 5;
 
@@ -68,12 +70,29 @@ const Locate = (() => {
      * @param {SightLook} look
      */
     mayName(element, look) {
-      if (element.matches(NAMING) || Aria.labels(element, look).length || Tree.shadowRoot(element)) return true;
-      if (element.firstElementChild) return true;
+      if (isNamedElsewhere(element, look)) return true;
+      if (ATTRIBUTES.some((name) => squash(element.getAttribute(name) ?? '').includes(this.squashed))) return true;
       const text = squash(element.textContent ?? '');
-      return text.includes(this.squashed) || this.squashed.includes(text);
+      // A style sheet may add to the text, and hidden text may stand between its parts.
+      if (this.squashed.includes(text)) return true;
+      let at = -1;
+      return [...this.squashed].every((letter) => {
+        at = text.indexOf(letter, at + 1);
+        return at >= 0;
+      });
     }
   }
+
+  /**
+   * Whether an element's name may come from something other than its own text and attributes.
+   * @param {Element} element
+   * @param {SightLook} look
+   */
+  const isNamedElsewhere = (element, look) =>
+    element.matches(INDIRECT) ||
+    (!!element.firstElementChild && !!element.querySelector(NAMING)) ||
+    Aria.labels(element, look).length > 0 ||
+    !!look.rootOf(element);
 
   /** @param {Element} element */
   const isControl = (element) => Roles.WIDGETS.has(Roles.role(element));
@@ -240,8 +259,8 @@ const Locate = (() => {
     const wanted = squash(name).slice(0, 100);
     const pairs = Array.from({ length: Math.max(1, wanted.length - 1) }, (_, i) => wanted.slice(i, i + 2));
     const scored = Tree.queryAll(`${NAMED}, [onclick]`).flatMap((element) => {
-      const simple = !element.firstElementChild && !element.matches(NAMING);
-      const text = squash(simple ? (element.textContent ?? '') : Aria.name(element, look)).slice(0, 200);
+      const own = () => element.getAttribute('aria-label') || element.textContent?.slice(0, 1000).trim();
+      const text = squash((!isNamedElsewhere(element, look) && own()) || Aria.name(element, look)).slice(0, 200);
       const common = pairs.filter((pair) => text.includes(pair)).length;
       const score = (2 * common) / (pairs.length + Math.max(1, text.length - 1)) + (text.includes(wanted) ? 1 : 0);
       return text && score >= 0.4 ? [{ element, score }] : [];

@@ -12,6 +12,9 @@
 const Outline = (() => {
   const HANDLERS = '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [onpointerup]';
   const INVITING = `${HANDLERS}, [draggable=true], [tabindex]:not([tabindex^="-"])`;
+  const MAY_LIST = `a, area, button, input, select, textarea, label, summary, h1, h2, h3, h4, h5, h6, aside, footer, form,
+    header, main, nav, search, section, table, fieldset, details, frame, meter, progress, [role], [contenteditable],
+    ${INVITING}`;
   const NOTICES = new Set(['alert', 'heading', 'meter', 'progressbar']);
   /** Listed only with a name, without which they say nothing. */
   const NAMED_ONLY = new Set(['form', 'group', 'region', 'table']);
@@ -66,16 +69,18 @@ const Outline = (() => {
         else this.control ??= element;
       } else if (Lines.isContainer(role)) {
         if (!this.look.shows(element, view) || (role === 'iframe' && !this.shows(element, view))) return true;
-        if (this.add(element, role, view, NAMED_ONLY.has(role))) this.containers.push(element);
+        if (this.add(element, role, view, { needsName: NAMED_ONLY.has(role) })) this.containers.push(element);
       } else if (!this.control && isClickable(element, tag, view, above)) {
-        if (this.shows(element, view)) this.add(element, role, view).tail += ' clickable';
+        if (this.shows(element, view)) this.add(element, role, view, { clickable: true });
       } else if (NOTICES.has(role) && this.shows(element, view)) {
-        this.add(element, role, view, role === 'alert' || role === 'heading');
+        this.add(element, role, view, { needsName: role === 'alert' || role === 'heading' });
       }
-      return true;
+      if (!this.look.isPlain(element, view, MAY_LIST, Styles.ASK.CURSOR)) return true;
+      this.leave(element);
+      return false;
     }
 
-    /** @type {Visitor['leave']} */
+    /** @param {Element} element */
     leave(element) {
       if (this.control === element) this.control = null;
       if (this.containers.at(-1) === element) this.containers.pop();
@@ -111,14 +116,17 @@ const Outline = (() => {
      * @param {string} role
      * @param {View | null} view
      */
-    add(element, role, view, needsName = false) {
+    add(element, role, view, { needsName = false, clickable = false } = {}) {
       const identity = Lines.identify(element, this.look, view, role);
-      const depth = this.containers.length;
-      const entry = { element, role, head: Lines.head(identity), tail: '', depth };
-      if (needsName && !identity.name) return /** @type {never} */ (undefined);
-      entry.tail = this.look.measure(() => Lines.details(element, role));
+      if (needsName && !identity.name) return false;
+      // Only a form control has state that the DOM does not show.
+      const details = () => Lines.details(element, role);
+      const tail =
+        ('validity' in element && role !== 'button' ? this.look.measure(details) : details()) +
+        (clickable ? ' clickable' : '');
+      const entry = { element, role, head: Lines.head(identity), tail, depth: this.containers.length };
       this.done = this.entries.push(entry) >= this.most;
-      return entry;
+      return true;
     }
   }
 
@@ -189,6 +197,7 @@ const Outline = (() => {
    * @param {SightLook} look
    */
   function collect(root, look) {
+    look.expect(root);
     const collector = new Collector(look);
     // Behind a modal dialog nothing can be used.
     const modal = root === document.documentElement ? [...document.querySelectorAll('dialog:modal')] : [];

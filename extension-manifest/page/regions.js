@@ -79,13 +79,13 @@ const Regions = (() => {
   /**
    * The region for what is inside a box whose overflow is not `visible`, and whether some of that is cut off.
    * @param {Element} element
-   * @param {Region} box
    * @param {Region} outer
    * @param {string} overflowX
    * @param {string} overflowY
    * @returns {{region: Region, cuts: boolean}}
    */
-  function inside(element, box, outer, overflowX, overflowY) {
+  function inside(element, outer, overflowX, overflowY) {
+    const box = element.getBoundingClientRect();
     const edges = {
       left: overflowX === 'visible' ? -Infinity : box.left,
       right: overflowX === 'visible' ? Infinity : box.right,

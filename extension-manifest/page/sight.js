@@ -7,13 +7,14 @@
  * @property {number} opacity the product of all above; 0 hides the whole subtree
  * @property {boolean} hidden by `visibility`, which a descendant may undo
  * @property {boolean} tiny a font too small to read
- * @property {boolean} clear a transparent text colour
+ * @property {string} ink the text's colour
+ * @property {boolean} clear that colour hides it
  * @property {boolean} shut the box shows, but none of its content
  * @property {string} space `white-space-collapse`
  * @property {string} letters `text-transform`
  * @property {boolean} dots `-webkit-text-security`
  * @property {boolean} pointer
- * @property {boolean} scoped under a shadow host, where the document's style sheets are not the only ones
+ * @property {boolean} unindexed the style index does not speak for what is inside, as under a shadow host
  * @property {Region} region where content can be seen
  * @property {Region} absolute the same for absolutely positioned content
  * @property {Region} fixed
@@ -30,10 +31,10 @@
 
 const Sight = (() => {
   const { ASK } = Styles;
-  const FAINT = 0.05;
   const SMALLEST_FONT = 3;
-  const FAR = 4000;
   const LONGEST_FADE_MS = 5000;
+  /** Up to this many elements, asking each about its style is quicker than indexing the page's rules. */
+  const FEW_ELEMENTS = 500;
 
   /** Their children are fallbacks, sources or definitions, and are not drawn. */
   const OPAQUE = new Set(
@@ -43,29 +44,28 @@ const Sight = (() => {
   /** People do use these when a page makes them transparent and lays them over its own drawing. */
   const OVERLAID = 'select, input:is([type=checkbox], [type=radio], [type=file], [type=range])';
 
-  /** @param {string} colour a computed one */
-  function alpha(colour) {
-    const match = /^rgba\(.*, ([\d.e-]+)\)$|\/ ([\d.e-]+)\)$/.exec(colour);
-    return match ? Number(match[1] ?? match[2]) : 1;
-  }
-
   /** Whether a short animation is about to show it. In a background tab that may not have started yet. */
   function fadesIn(/** @type {Element} */ element) {
     return element.getAnimations().some(({ effect, playState }) => {
       if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
       const brief = Number(effect.getComputedTiming().endTime) <= LONGEST_FADE_MS;
-      return brief && Number(effect.getKeyframes().at(-1)?.opacity) >= FAINT;
+      return brief && Number(effect.getKeyframes().at(-1)?.opacity) >= Ink.FAINT;
     });
   }
 
   /** One look at the page. It remembers what it has worked out, so use it at once and drop it. */
   class Look {
-    /** @param {{index?: StyleIndex | null, stamp?: PageStamp}} [options] */
-    constructor({ index = null, stamp } = {}) {
-      this.index = index;
+    /** @param {{wanted?: number, stamp?: PageStamp}} [options] `wanted` leaves out kinds of style, for speed */
+    constructor({ wanted = Styles.ALL, stamp } = {}) {
+      this.wanted = wanted;
       this.stamp = stamp;
+      /** Undefined until it seems worth making. @type {StyleIndex | null | undefined} */
+      this.index = undefined;
+      this.entered = 0;
       /** @type {Map<Element, View | null>} */
       this.views = new Map();
+      /** @type {Map<Element, ShadowRoot | null>} */
+      this.roots = new Map();
       this.range = new Range();
       const { whole, viewport } = this.measure(Regions.page);
       /** @type {View} */
@@ -74,18 +74,25 @@ const Sight = (() => {
         opacity: 1,
         hidden: false,
         tiny: false,
+        ink: '',
         clear: false,
         shut: false,
         space: 'collapse',
         letters: 'none',
         dots: false,
         pointer: false,
-        scoped: false,
+        unindexed: false,
         region: whole,
         absolute: whole,
         fixed: viewport,
         doubt: false,
       };
+    }
+
+    /** Gets ready to look at all of `root`. */
+    expect(/** @type {Element} */ root) {
+      if (this.index === undefined && root.getElementsByTagName('*')[FEW_ELEMENTS])
+        this.index = Styles.index(this.wanted);
     }
 
     /**
@@ -99,23 +106,47 @@ const Sight = (() => {
 
     /** @param {Element | Text} node */
     box(node) {
+      const { range } = this;
       return this.measure(() => {
-        if (node instanceof Text) this.range.selectNodeContents(node);
-        const { left, top, right, bottom } = (node instanceof Text ? this.range : node).getBoundingClientRect();
+        if (node instanceof Text) range.selectNodeContents(node);
+        const { left, top, right, bottom } = (node instanceof Text ? range : node).getBoundingClientRect();
         return { left, top, right, bottom };
       });
     }
 
+    /** @param {Element} element */
+    rootOf = (element) => {
+      if (this.index) return this.index.hosts.get(element) ?? null;
+      if (!this.roots.has(element)) this.roots.set(element, Tree.shadowRoot(element));
+      return this.roots.get(element) ?? null;
+    };
+
+    /** @param {Node} node */
+    parent(node) {
+      return Tree.parent(node, this.rootOf);
+    }
+
     /**
-     * The style properties of an element that may differ from what its parent hands down.
+     * The kinds of style in which an element may differ from what its parent hands down.
      * @param {Element} element
-     * @param {string} tag
      * @param {View} above
      */
-    ask(element, tag, above) {
-      if (!this.index || above.scoped || above.tiny || above.clear) return Styles.ALL;
-      const laidOut = above.display.endsWith('flex') || above.display.endsWith('grid') || above.display === 'contents';
-      return this.index.ask(element, tag) | (laidOut ? ASK.DISPLAY : 0);
+    ask(element, above) {
+      if (!this.index || above.unindexed || above.tiny || above.clear || above.dots) return this.wanted;
+      // Inside a clip, any positioned box may be what keeps its descendants from escaping it.
+      const clipped = above.region !== above.absolute ? ASK.MOVE : 0;
+      return ((this.index.asks.get(element) ?? 0) | clipped) & this.wanted;
+    }
+
+    /**
+     * Whether nothing inside an element matches `selector`, or has a style of the kinds in `ask`.
+     * @param {Element} element
+     * @param {View} view
+     * @param {string} selector
+     * @param {number} ask
+     */
+    isPlain(element, view, selector, ask) {
+      return !!this.index && !view.unindexed && !this.index.holds(element, selector, ask);
     }
 
     /**
@@ -123,36 +154,56 @@ const Sight = (() => {
      * @param {Element} element
      * @param {string} tag
      * @param {View} above
-     * @param {boolean} [isHost]
      * @returns {View | null}
      */
-    enter(element, tag, above, isHost = false) {
-      const ask = (isHost ? Styles.ALL : this.ask(element, tag, above)) & ~ASK.PSEUDO;
-      if (!ask) return above.display === 'inline' ? above : { ...above, display: 'inline' };
+    enter(element, tag, above) {
+      if (++this.entered === FEW_ELEMENTS * 2 && this.index === undefined) this.index = Styles.index(this.wanted);
       const style = getComputedStyle(element);
-      const display = ask & ASK.DISPLAY ? style.display : 'inline';
+      const { display } = style;
       if (display === 'none' || display === '') return null;
-      const view = { ...above, display };
-      if (isHost) view.scoped = true;
-      if (ask & ASK.FADE) {
-        view.hidden = style.visibility !== 'visible';
-        view.shut = style.contentVisibility === 'hidden' && display !== 'inline' && display !== 'contents';
-        const opacity = Number(style.opacity) * Number(/opacity\(([\d.e-]+)\)/.exec(style.filter)?.[1] ?? 1);
-        if (opacity < 1 && display !== 'contents') {
-          if (above.opacity * opacity >= FAINT) view.opacity *= opacity;
-          else if (!fadesIn(element)) view.opacity = 0;
+      const view = { ...above, display, hidden: style.visibility !== 'visible' };
+      view.space = style.getPropertyValue('white-space-collapse');
+      view.letters = style.textTransform;
+      if (tag === 'svg' || this.rootOf(element)) view.unindexed = true;
+
+      const ask = this.ask(element, above);
+      if (ask & ASK.FADE && display !== 'contents') this.fade(element, style, view);
+      if (ask & ASK.SIZE) view.tiny = Number.parseFloat(style.fontSize) < SMALLEST_FONT && !this.isScaled(element);
+      if (ask & ASK.INK) {
+        view.ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
+        if (above.ink && (view.ink !== above.ink || above.clear)) view.clear = Ink.isClear(element, style, view.ink);
+      }
+      if (ask & ASK.DOTS) view.dots = style.getPropertyValue('-webkit-text-security') !== 'none';
+      if (ask & ASK.CURSOR) view.pointer = style.cursor === 'pointer';
+      else if (tag === 'a' && element.hasAttribute('href')) view.pointer = true;
+      if (display !== 'contents') {
+        const boxed = display !== 'inline' || OPAQUE.has(tag) || view.unindexed;
+        if (ask & (ASK.MOVE | ASK.CLIP)) {
+          const scrollable =
+            boxed && !OPAQUE.has(tag) && tag !== 'html' && tag !== 'body' && !display.startsWith('table-row');
+          Placement.narrow(view, element, style, this, { boxed, clip: !!(ask & ASK.CLIP), scrollable });
         }
       }
-      if (ask & ASK.SIZE) view.tiny = Number.parseFloat(style.fontSize) < SMALLEST_FONT && !this.isScaled(element);
-      if (ask & ASK.INK) view.clear = this.isClear(element, style);
-      if (ask & ASK.SPACE) view.space = style.getPropertyValue('white-space-collapse');
-      if (ask & ASK.CASE) {
-        view.letters = style.textTransform;
-        view.dots = style.getPropertyValue('-webkit-text-security') !== 'none';
-      }
-      if (ask & ASK.CURSOR) view.pointer = style.cursor === 'pointer';
-      if (ask & (ASK.MOVE | ASK.CLIP) && display !== 'contents') this.place(element, tag, style, view, ask);
       return view;
+    }
+
+    /**
+     * @param {Element} element
+     * @param {CSSStyleDeclaration} style
+     * @param {View} view
+     */
+    fade(element, style, view) {
+      if (view.display !== 'inline') {
+        const { contentVisibility } = style;
+        view.shut = contentVisibility === 'hidden';
+        // `innerText` skips such content while it is off screen.
+        if (contentVisibility === 'auto') view.unindexed = true;
+      }
+      const { filter } = style;
+      const opacity =
+        Number(style.opacity) * (filter === 'none' ? 1 : Number(/opacity\(([\d.e-]+)\)/.exec(filter)?.[1] ?? 1));
+      if (view.opacity * opacity >= Ink.FAINT) view.opacity *= opacity;
+      else if (view.opacity && !fadesIn(element)) view.opacity = 0;
     }
 
     /** A drawing's font size is in its own units, which may be of any size on screen. */
@@ -160,86 +211,6 @@ const Sight = (() => {
       if (!(element instanceof SVGTextContentElement)) return false;
       const { top, bottom } = this.box(element);
       return bottom - top >= SMALLEST_FONT;
-    }
-
-    /**
-     * @param {Element} element
-     * @param {CSSStyleDeclaration} style
-     */
-    isClear(element, style) {
-      if (element instanceof SVGElement)
-        return (style.fill === 'none' || alpha(style.fill) < FAINT) && style.stroke === 'none';
-      if (alpha(style.webkitTextFillColor) >= FAINT) return false;
-      if (style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return false;
-      return !Tree.closest(element, (at) => getComputedStyle(at).backgroundClip.includes('text'));
-    }
-
-    /**
-     * Narrows `view` by where the element is put and what it clips.
-     * @param {Element} element
-     * @param {string} tag
-     * @param {CSSStyleDeclaration} style
-     * @param {View} view
-     * @param {number} ask
-     */
-    place(element, tag, style, view, ask) {
-      const position = ask & ASK.MOVE ? style.position : 'static';
-      const outOfFlow = position === 'absolute' || position === 'fixed';
-      /** @type {Region | undefined} */
-      let box;
-      let transformed = false;
-      if (ask & ASK.MOVE) {
-        if (outOfFlow) view.region = position === 'fixed' ? view.fixed : view.absolute;
-        if (outOfFlow && element.matches(':modal, :popover-open')) {
-          view.region = position === 'fixed' ? this.top.fixed : this.top.region;
-        }
-        transformed = style.transform !== 'none' || style.translate !== 'none' || style.scale !== 'none';
-        if (position !== 'static' || transformed || /-\d\d|\d{4}(\.\d+)?px/.test(style.margin)) {
-          box = this.box(element);
-          if (this.isFarRight(element, box, view)) view.region = Regions.NOWHERE;
-          if (!Regions.holds(view.region, box) || (transformed && Regions.isEmpty(box))) view.doubt = true;
-          // Smooth-scrolling libraries move the whole page inside one fixed box.
-          if (position === 'fixed' && Regions.overlap(view.region, box) && box.bottom - box.top >= innerHeight) {
-            view.region = { ...view.region, top: -Infinity, bottom: Infinity };
-          }
-        }
-        if (/^-\d\d|^\d{3}/.test(style.textIndent)) view.doubt = true;
-        if (/^\d{4}/.test(style.textIndent)) view.region = Regions.intersect(view.region, this.box(element));
-      }
-      if (ask & ASK.CLIP) {
-        const clip = outOfFlow ? style.clip : 'auto';
-        const path = style.clipPath;
-        if (clip !== 'auto' || path !== 'none') {
-          box ??= this.box(element);
-          const left = Regions.clipped(box, clip, path);
-          view.region = Regions.intersect(view.region, left);
-          view.absolute = Regions.intersect(view.absolute, left);
-          view.fixed = Regions.intersect(view.fixed, left);
-          view.doubt = true;
-        }
-        const [x, y = x] = style.overflow.split(' ');
-        const clips = (x !== 'visible' || y !== 'visible') && view.display !== 'inline' && !OPAQUE.has(tag);
-        if (clips && tag !== 'html' && tag !== 'body' && !view.display.startsWith('table-row')) {
-          const [edges, outer] = [box ?? this.box(element), view.region];
-          const { region, cuts } = this.measure(() => Regions.inside(element, edges, outer, x, y));
-          view.region = region;
-          view.doubt ||= cuts;
-        }
-      }
-      if (position !== 'static' || transformed) view.absolute = view.region;
-      if (transformed) view.fixed = view.region;
-    }
-
-    /**
-     * Such a box does stretch the page, but nobody scrolls across that much nothing.
-     * @param {Element} element
-     * @param {Region} box
-     * @param {View} view
-     */
-    isFarRight(element, box, view) {
-      if (view.region !== this.top.region || box.left < innerWidth + FAR) return false;
-      const parent = Tree.parent(element);
-      return !parent || box.left > this.box(parent).right + FAR;
     }
 
     /**
@@ -251,10 +222,10 @@ const Sight = (() => {
       if (!element) return this.top;
       let view = this.views.get(element);
       if (view === undefined) {
-        const parent = Tree.parent(element);
+        const parent = this.parent(element);
         const above = this.viewOf(parent);
         const drawn = above && (!parent || this.draws(parent, above, element));
-        view = drawn ? this.enter(element, Tree.tag(element), above, !!Tree.shadowRoot(element)) : null;
+        view = drawn ? this.enter(element, Tree.tag(element), above) : null;
         this.views.set(element, view);
       }
       return view;
@@ -302,7 +273,7 @@ const Sight = (() => {
      */
     hasArea(element, view) {
       if (Regions.overlap(view.region, this.box(element))) return true;
-      return Tree.children(element).some((child) => {
+      return Tree.children(element, this.rootOf(element)).some((child) => {
         if (child instanceof Element) return this.isVisible(child);
         if (!(child instanceof Text) || !this.draws(element, view, child) || !this.showsText(child, view)) return false;
         return Regions.overlap(view.region, this.box(child));
@@ -313,7 +284,7 @@ const Sight = (() => {
     isVisible(element) {
       const view = element.isConnected ? this.viewOf(element) : null;
       if (!view || view.hidden) return false;
-      if (!view.opacity && !(element.matches(OVERLAID) && this.viewOf(Tree.parent(element))?.opacity)) return false;
+      if (!view.opacity && !(element.matches(OVERLAID) && this.viewOf(this.parent(element))?.opacity)) return false;
       return this.hasArea(element, view);
     }
 
@@ -323,7 +294,7 @@ const Sight = (() => {
      * @param {Visitor} visitor
      */
     walk(node, visitor) {
-      const parent = Tree.parent(node);
+      const parent = this.parent(node);
       const above = this.viewOf(parent);
       if (above && node.isConnected && (!parent || this.draws(parent, above, node))) this.visit(node, above, visitor);
     }
@@ -340,13 +311,11 @@ const Sight = (() => {
       }
       if (!(node instanceof Element)) return;
       const tag = Tree.tag(node);
-      const root = Tree.shadowRoot(node, tag);
-      const view = this.enter(node, tag, above, !!root);
+      const view = this.enter(node, tag, above);
       if (!view || !visitor.enter(node, tag, view, above)) return;
-      if (root) this.stamp?.enter(root);
       if (view.opacity && !view.shut && !OPAQUE.has(tag)) {
         const selective = tag === 'details' || tag === 'object';
-        for (const child of Tree.children(node, root)) {
+        for (const child of Tree.children(node, this.rootOf(node))) {
           if (visitor.done) break;
           if (!selective || this.draws(node, view, child, tag)) this.visit(child, view, visitor);
         }
@@ -359,5 +328,3 @@ const Sight = (() => {
 })();
 
 /** @typedef {InstanceType<typeof Sight.Look>} SightLook */
-/** @typedef {{ask: (element: Element, tag: string) => number}} StyleIndex */
-/** @typedef {{record: <T>(read: () => T) => T, enter: (root: ShadowRoot) => void}} PageStamp */

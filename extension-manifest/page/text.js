@@ -2,10 +2,15 @@
 
 /** @typedef {{frame: Element}} FrameMark where a child frame's text belongs */
 
+/** @typedef {{cells: number, owed: number, flat: boolean}} OpenRow `owed` counts the columns that the last cell spans */
+
 const PageText = (() => {
-  const HEADING = /^h[1-6]$/;
-  const PARAGRAPHS = new Set(['blockquote', 'dl', 'figure', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'p', 'pre', 'table']);
+  const PARAGRAPHS = new Set(['blockquote', 'figure', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'p', 'pre', 'table']);
+  const WHOLE = new Set(['block', 'flow-root', 'flex', 'grid', 'list-item', 'table']);
   const SPECIAL = new Set(['br', 'frame', 'iframe', 'input', 'meter', 'progress', 'select', 'textarea']);
+  /** What we write differently from `innerText`, or it cannot see. */
+  const OWN_SHAPE = `blockquote, figure, h1, h2, h3, h4, h5, h6, li, pre, table, details, rt, frame, input, meter, progress,
+    select, textarea, button + button, :is(td, th) :is(p, div, br, dl)`;
   /** Unicode tag characters draw nothing, yet a model reads them as letters. Only a flag's are kept. */
   const SMUGGLED = /(\u{1F3F4}[\u{E0061}-\u{E007A}]{4,6}\u{E007F})|[\u{E0000}-\u{E007F}]+/gu;
 
@@ -42,6 +47,16 @@ const PageText = (() => {
     return value ? `[${value}]` : hint ? `[placeholder: ${hint}]` : '';
   }
 
+  /**
+   * @param {Element} element
+   * @param {'firstElementChild' | 'lastElementChild'} end
+   */
+  function isParagraphAt(element, end) {
+    let inner = element[end];
+    while (inner && /^(div|dl|dd|section)$/.test(inner.localName)) inner = inner[end];
+    return inner?.localName === 'p';
+  }
+
   /** @implements {Visitor} */
   class Writer {
     /** @param {SightLook} look */
@@ -59,9 +74,9 @@ const PageText = (() => {
       /** How many line breaks the output ends with; any number at its start. */
       this.ended = Infinity;
       this.indent = '';
-      /** @type {{next: number, step: number, indent: string}[]} */
+      /** @type {{next: number, step: number}[]} */
       this.lists = [];
-      /** The table rows that are open, each with the number of its cells so far. @type {{cells: number, flat: boolean}[]} */
+      /** The table rows that are open, each with the number of its cells so far. @type {OpenRow[]} */
       this.rows = [];
       /** @type {string[]} */
       this.indents = [];
@@ -128,12 +143,43 @@ const PageText = (() => {
     }
 
     /** @type {Visitor['enter']} */
-    enter(element, tag, view, above) {
-      if (view.display !== 'inline') this.openBox(element, tag, view, above);
+    enter(element, tag, view) {
+      if (view.display !== 'inline') this.openBox(element, tag, view);
       else if (tag === 'text') this.break(1);
       if (tag === 'ul' || tag === 'ol' || tag === 'menu') this.openList(element);
       if (SPECIAL.has(tag)) this.special(element, tag, view);
+      else if (this.isOrdinary(element, view)) {
+        this.putWhole(/** @type {HTMLElement} */ (element), view);
+        this.leave(element, tag, view);
+        return false;
+      }
       return true;
+    }
+
+    /**
+     * Whether the browser's own `innerText`, which is many times quicker than our walk, gives the same text.
+     * @param {Element} element
+     * @param {View} view
+     */
+    isOrdinary(element, view) {
+      if (!WHOLE.has(view.display) || this.maxChars < Infinity || this.rows.at(-1)?.flat) return false;
+      if (view.doubt || view.tiny || view.clear || view.dots || view.shut || !view.opacity) return false;
+      if (!(element instanceof HTMLElement) || element instanceof HTMLDetailsElement) return false;
+      return this.look.isPlain(element, view, OWN_SHAPE, Styles.HIDING);
+    }
+
+    /**
+     * @param {HTMLElement} element
+     * @param {View} view
+     */
+    putWhole(element, view) {
+      const text = element.innerText;
+      if (view.space !== 'collapse') return this.putLines(text);
+      const lines = text.replace(/\n[ \n]*\n/g, this.lists.length ? '\n' : '\n\n').trim();
+      if (!lines) return;
+      if (isParagraphAt(element, 'firstElementChild')) this.break(2);
+      this.putLines(lines);
+      if (isParagraphAt(element, 'lastElementChild')) this.break(2);
     }
 
     /** @type {Visitor['leave']} */
@@ -160,15 +206,15 @@ const PageText = (() => {
       else this.break(PARAGRAPHS.has(tag) || tag === 'ul' || tag === 'ol' ? 2 : 1);
     }
 
-    /** @type {(element: Element, tag: string, view: View, above: View) => void} */
-    openBox(element, tag, view, _above) {
+    /** @type {(element: Element, tag: string, view: View) => void} */
+    openBox(element, tag, view) {
       const row = this.rows.at(-1);
-      if (view.display === 'table-cell') return row ? this.openCell(row) : this.space();
+      if (view.display === 'table-cell') return row ? this.openCell(row, element) : this.space();
       this.edge(tag, view.display);
       if (view.display === 'table-row') {
         // Pages are also laid out with tables; only a row of data is kept on one line.
         const layout = element.querySelector('table, pre, h1, h2, h3') || element.childElementCount === 1;
-        this.rows.push({ cells: 0, flat: !layout });
+        this.rows.push({ cells: 0, owed: 0, flat: !layout });
       } else if (view.display === 'list-item') {
         this.indents.push(this.indent);
         const bullet = tag === 'li' && !row?.flat ? this.bullet(element) : '';
@@ -177,7 +223,7 @@ const PageText = (() => {
       }
     }
 
-    /** @param {{cells: number, flat: boolean}} row */
+    /** @type {(row: OpenRow, cell: Element) => void} */
     openCell(row) {
       if (row.cells++ && (row.flat || !this.breaks)) this.gap = `${this.gap === ' ' ? '' : this.gap}\t`;
     }
@@ -189,7 +235,6 @@ const PageText = (() => {
       this.lists.push({
         next: counted ? list.start : step > 0 ? 1 : list.childElementCount,
         step,
-        indent: this.indent,
       });
     }
 
@@ -246,5 +291,5 @@ const PageText = (() => {
     return (text.length > maxChars ? text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '') : text).trimEnd();
   }
 
-  return { HEADING, Writer, clean, asDrawn, of };
+  return { Writer, clean, asDrawn, of };
 })();

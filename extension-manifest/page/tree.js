@@ -27,13 +27,14 @@ const Tree = (() => {
 
   /**
    * @param {Node} node
+   * @param {(element: Element) => ShadowRoot | null} [rootOf] a quicker `shadowRoot`
    * @returns {Element | null}
    */
-  function parent(node) {
+  function parent(node, rootOf = shadowRoot) {
     const above = parentNode.call(node);
     if (above instanceof ShadowRoot) return above.host;
     if (!(above instanceof Element)) return node instanceof ShadowRoot ? node.host : null;
-    const root = shadowRoot(above);
+    const root = rootOf(above);
     if (!root) return above;
     if (root.mode === 'open') return /** @type {Element} */ (node).assignedSlot ?? above;
     return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? above;
@@ -45,9 +46,14 @@ const Tree = (() => {
    * @returns {Node[]}
    */
   function children(node, root = node instanceof Element ? shadowRoot(node) : null) {
-    const nodes = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-    if (nodes.length) return nodes;
-    for (let child = firstChild.call(root ?? node); child; child = nextSibling.call(child)) nodes.push(child);
+    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : undefined;
+    return assigned?.length ? assigned : ownChildren(root ?? node);
+  }
+
+  /** @param {Node} node */
+  function ownChildren(node) {
+    const nodes = [];
+    for (let child = firstChild.call(node); child; child = nextSibling.call(child)) nodes.push(child);
     return nodes;
   }
 
@@ -72,6 +78,15 @@ const Tree = (() => {
   }
 
   /**
+   * Adds a node's ancestors in its own tree to a set that holds those of each of its members.
+   * @param {Node} node
+   * @param {Set<Node>} set
+   */
+  function addAncestors(node, set) {
+    for (let at = parentNode.call(node); at && !set.has(at); at = parentNode.call(at)) set.add(at);
+  }
+
+  /**
    * Returns a function that tells whether any node has since been added, removed or edited. Unlike a
    * MutationObserver, an XPath iterator also notices this in shadow roots that we do not know of, and costs nothing.
    */
@@ -83,14 +98,20 @@ const Tree = (() => {
   /** @type {{found: WeakRef<(Document | ShadowRoot)[]>, changed: () => boolean} | undefined} */
   let known;
 
-  /** The document and every shadow root in it. */
-  function roots() {
-    const same = known && !known.changed() && known.found.deref();
+  /**
+   * Leaves out the commonest elements that cannot be hosts, and the tokens of highlighted code: those are most of
+   * the spans on a page that has many.
+   */
+  const MAY_HOST = ':not(a, code, em, li, td, tr, dd, dt, button, strong, :is(pre, code) span:not(:empty))';
+
+  /** The document and every shadow root in it. Only a `fresh` list has roots that were attached and left empty. */
+  function roots(fresh = false) {
+    const same = !fresh && known && !known.changed() && known.found.deref();
     if (same) return same;
     /** @type {(Document | ShadowRoot)[]} */
     const found = [document];
     for (const root of found) {
-      const all = root.querySelectorAll('*');
+      const all = root.querySelectorAll(MAY_HOST);
       for (let i = 0, count = all.length; i < count; i++) {
         const inner = shadowRoot(all[i]);
         if (inner) found.push(inner);
@@ -103,5 +124,5 @@ const Tree = (() => {
   /** @param {string} selector */
   const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
-  return { tag, shadowRoot, parent, children, closest, contains, watch, roots, queryAll };
+  return { tag, shadowRoot, parent, children, ownChildren, closest, contains, addAncestors, watch, roots, queryAll };
 })();

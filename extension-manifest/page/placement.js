@@ -1,0 +1,93 @@
+// Text that its place hides: pushed off the page, or cut off by a box around it.
+const Placement = (() => {
+  const FAR = 4000;
+
+  /**
+   * Such a box does stretch the page, but nobody scrolls across that much nothing.
+   * @param {Element} element
+   * @param {Region} box
+   * @param {SightLook} look
+   */
+  function isFarRight(element, box, look) {
+    if (box.left < look.top.fixed.right + FAR) return false;
+    const parent = look.parent(element);
+    return !parent || box.left > look.box(parent).right + FAR;
+  }
+
+  /**
+   * @param {View} view
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {SightLook} look
+   * @param {{position: string, transformed: boolean, boxed: boolean}} how
+   */
+  function move(view, element, style, look, { position, transformed, boxed }) {
+    const outOfFlow = position === 'absolute' || position === 'fixed';
+    if (outOfFlow) {
+      const within = element.matches(':modal, :popover-open') ? look.top : view;
+      view.region = position === 'fixed' ? within.fixed : within.absolute;
+    }
+    const indent = boxed ? style.textIndent : '';
+    const shifted = position === 'relative' ? /\d\d/.test(style.inset) : outOfFlow || transformed;
+    if (!shifted && !/^-?\d\d/.test(indent) && !/-\d\d|\d{4}(\.\d+)?px/.test(style.margin)) return;
+
+    const box = look.box(element);
+    if (view.region === look.top.region && isFarRight(element, box, look)) view.region = Regions.NOWHERE;
+    if (!Regions.holds(view.region, box) || Regions.isEmpty(box) || /^-?\d\d/.test(indent)) view.doubt = true;
+    if (Number.parseFloat(indent) > FAR) view.region = Regions.intersect(view.region, box);
+    // Smooth-scrolling libraries move the whole page inside one fixed box.
+    if (position === 'fixed' && Regions.overlap(view.region, box) && box.bottom - box.top >= look.top.fixed.bottom) {
+      view.region = { ...view.region, top: -Infinity, bottom: Infinity };
+    }
+  }
+
+  /**
+   * @param {View} view
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {SightLook} look
+   * @param {{position: string, scrollable: boolean}} how
+   */
+  function cut(view, element, style, look, { position, scrollable }) {
+    const clip = position === 'absolute' || position === 'fixed' ? style.clip : 'auto';
+    const path = style.clipPath;
+    if (clip !== 'auto' || path !== 'none') {
+      const box = look.box(element);
+      const left = Regions.clipped(box, clip, path);
+      if (Regions.isEmpty(left) || !Regions.holds(left, box)) {
+        view.region = Regions.intersect(view.region, left);
+        view.absolute = Regions.intersect(view.absolute, left);
+        view.fixed = Regions.intersect(view.fixed, left);
+        view.doubt = true;
+      }
+    }
+    if (!scrollable) return;
+    let overflow = style.overflow;
+    if (overflow === 'visible' && /paint|strict|content/.test(style.contain)) overflow = 'clip';
+    if (overflow === 'visible') return;
+    const [x, y = x] = overflow.split(' ');
+    const outer = view.region;
+    const { region, cuts } = look.measure(() => Regions.inside(element, outer, x, y));
+    view.region = region;
+    view.doubt ||= cuts;
+  }
+
+  /**
+   * Narrows an element's view by where it is put and what it clips.
+   * @param {View} view
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {SightLook} look
+   * @param {{boxed: boolean, clip: boolean, scrollable: boolean}} may what can apply to this element
+   */
+  function narrow(view, element, style, look, { boxed, clip, scrollable }) {
+    const { position } = style;
+    const transformed = boxed && (style.transform !== 'none' || style.translate !== 'none' || style.scale !== 'none');
+    move(view, element, style, look, { position, transformed, boxed });
+    if (clip) cut(view, element, style, look, { position, scrollable });
+    if (position !== 'static' || transformed) view.absolute = view.region;
+    if (transformed) view.fixed = view.region;
+  }
+
+  return { narrow };
+})();
