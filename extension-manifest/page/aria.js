@@ -59,6 +59,7 @@ const Aria = (() => {
     const { content } = style;
     if (content === 'none' || content === 'normal' || style.display === 'none' || style.visibility !== 'visible')
       return '';
+    /** @type {string[]} */
     const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
     const strings = tokens.slice(tokens.indexOf('/') + 1).filter((token) => token.startsWith('"'));
     const text = strings.map((string) => string.slice(1, -1).replace(/\\([\da-f]+ ?|.)/g, unescaped)).join('');

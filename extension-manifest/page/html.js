@@ -49,6 +49,7 @@ const Html = (() => {
     /** @type {(parent: Node, raw: boolean, concealed: boolean) => void} */
     function writeChildren(parent, raw, concealed) {
       for (const child of Tree.ownChildren(parent)) {
+        if (Tree.ours.has(child)) continue;
         if (child instanceof Element) write(child, concealed);
         else if (child instanceof Comment) out += `<!--${child.data}-->`;
         else if (child instanceof Text) out += raw ? child.data : asText(child.data);

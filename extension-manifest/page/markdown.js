@@ -75,7 +75,7 @@ const Markdown = (() => {
       if (!this.isIn(kind)) this.marks.push({ element, kind, open, close, written: false });
     }
 
-    /** @type {Visitor['enter']} */
+    /** @type {(element: Element, tag: string, view: View) => boolean} */
     enter(element, tag, view) {
       super.enter(element, tag, view);
       if (this.isIn('fence') || this.isIn('code')) return true;

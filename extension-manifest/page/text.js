@@ -142,7 +142,7 @@ const PageText = (() => {
       if (open) this.gap = ' ';
     }
 
-    /** @type {Visitor['enter']} */
+    /** @type {(element: Element, tag: string, view: View) => boolean} */
     enter(element, tag, view) {
       if (view.display !== 'inline') this.openBox(element, tag, view);
       else if (tag === 'text') this.break(1);

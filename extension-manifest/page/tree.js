@@ -10,6 +10,9 @@ const Tree = (() => {
     /** @type {(this: Node) => Node | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
   const [firstChild, nextSibling, parentNode] = ['firstChild', 'nextSibling', 'parentNode'].map(getter);
 
+  /** What we draw over the page, which is no part of it. @type {WeakSet<Node>} */
+  const ours = new WeakSet();
+
   /** @param {Element} element */
   function tag(element) {
     const name = element.localName;
@@ -21,7 +24,7 @@ const Tree = (() => {
    * @returns {ShadowRoot | null}
    */
   function shadowRoot(element, name = tag(element)) {
-    if (!(HOSTS.has(name) || name.includes('-')) || !(element instanceof HTMLElement)) return null;
+    if (!(HOSTS.has(name) || name.includes('-')) || !(element instanceof HTMLElement) || ours.has(element)) return null;
     return chrome.dom.openOrClosedShadowRoot(element) ?? null;
   }
 
@@ -124,5 +127,5 @@ const Tree = (() => {
   /** @param {string} selector */
   const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
-  return { tag, shadowRoot, parent, children, ownChildren, closest, contains, addAncestors, watch, roots, queryAll };
+  return { ours, tag, shadowRoot, parent, children, ownChildren, closest, contains, addAncestors, watch, roots, queryAll };
 })();
