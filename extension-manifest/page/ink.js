@@ -3,6 +3,7 @@ const Ink = (() => {
   const FAINT = 0.05;
   /** The most by which a channel, of 255, may differ between two colours that look the same. */
   const ALIKE = 8;
+  const MOST_SIBLINGS = 200;
   const WHITE = 'rgb(255, 255, 255)';
 
   /** @param {string} colour as declared */
@@ -24,17 +25,25 @@ const Ink = (() => {
   const mayVanish = (/** @type {string} */ colour) =>
     colour === 'transparent' || colour.includes('var(') || alpha(colour) < FAINT || alike(colour, WHITE);
 
-  /** Whether something other than its background colour may be painted behind a child of `element`. */
-  function isLayered(/** @type {Element} */ element) {
+  /**
+   * Whether something other than its background colour may be painted behind an area inside `element`.
+   * @param {Element} element
+   * @param {Region} area
+   */
+  function isLayered(element, area) {
     const style = getComputedStyle(element);
     if (style.backgroundImage !== 'none' || style.display.endsWith('grid') || style.boxShadow.includes('inset'))
       return true;
     if (['::before', '::after'].some((which) => getComputedStyle(element, which).content !== 'none')) return true;
     const children = Tree.children(element).filter((child) => child instanceof Element);
-    return children.slice(0, 50).some((child) => {
+    if (children.length > MOST_SIBLINGS) return true;
+    return children.some((child) => {
       const { display, position, transform, marginTop, marginBottom } = getComputedStyle(child);
       const shifted = transform !== 'none' || marginTop.startsWith('-') || marginBottom.startsWith('-');
-      return display !== 'none' && (shifted || position === 'absolute' || position === 'fixed');
+      if (display === 'none' || !(shifted || position === 'absolute' || position === 'fixed')) return false;
+      // A fixed box is behind any part of the page that is scrolled to it.
+      const box = child.getBoundingClientRect();
+      return position === 'fixed' ? box.height > innerHeight / 2 : Regions.overlap(box, area);
     });
   }
 
@@ -42,11 +51,13 @@ const Ink = (() => {
    * Whether text has the colour of a plain background. In any doubt it has not: white on a photograph is common.
    * @param {Element} element
    * @param {string} colour
+   * @param {SightLook} look
    */
-  function blendsIn(element, colour) {
+  function blendsIn(element, colour, look) {
+    /** @type {Element[]} */
     const chain = [];
     let behind = '';
-    for (let at = /** @type {Element | null} */ (element); at && !behind; at = Tree.parent(at)) {
+    for (let at = /** @type {Element | null} */ (element); at && !behind; at = look.parent(at)) {
       chain.push(at);
       const { backgroundColor } = getComputedStyle(at);
       if (alpha(backgroundColor) > 0) behind = backgroundColor;
@@ -58,17 +69,18 @@ const Ink = (() => {
         getComputedStyle(document.documentElement).colorScheme.includes('dark');
       if (window !== top || scheme) return false;
     }
-    return alike(colour, behind || WHITE) && !chain.some(isLayered);
+    return alike(colour, behind || WHITE) && !look.measure(() => chain.some((at) => isLayered(at, element.getBoundingClientRect())));
   }
 
   /**
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
    * @param {string} colour the text's
+   * @param {SightLook} look
    */
-  function isClear(element, style, colour) {
+  function isClear(element, style, colour, look) {
     if (element instanceof SVGElement) return (colour === 'none' || alpha(colour) < FAINT) && style.stroke === 'none';
-    if (alpha(colour) >= FAINT && !blendsIn(element, colour)) return false;
+    if (alpha(colour) >= FAINT && !blendsIn(element, colour, look)) return false;
     if (style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return false;
     return !Tree.closest(element, (at) => getComputedStyle(at).backgroundClip.includes('text'));
   }

@@ -27,6 +27,19 @@ const Regions = (() => {
     inner.right <= outer.right + 1 &&
     inner.bottom <= outer.bottom + 1;
 
+  /**
+   * Whether a block lies in a region with all of its content.
+   * @param {Region} region
+   * @param {Element} block
+   */
+  function encloses(region, block) {
+    const box = block.getBoundingClientRect();
+    if (isEmpty(region) || isEmpty(box) || !holds(region, box)) return false;
+    // One word that starts inside is seen, however far it sticks out.
+    if (!/\s/.test(block.textContent?.trim() ?? '') && block.childElementCount <= 1) return true;
+    return block.scrollWidth <= block.clientWidth + 1 && block.scrollHeight <= block.clientHeight + 1;
+  }
+
   /** The whole scrollable page, and the part of it in the window. Everything counts in a window of no size. */
   function page() {
     const viewport = { left: 0, top: 0, right: innerWidth || Infinity, bottom: innerHeight || Infinity };
@@ -107,5 +120,5 @@ const Regions = (() => {
     return { region, cuts: (!freeX && spareX > 1) || (!freeY && spareY > 1) };
   }
 
-  return { NOWHERE, intersect, isEmpty, overlap, holds, page, clipped, inside };
+  return { NOWHERE, intersect, isEmpty, overlap, holds, encloses, page, clipped, inside };
 })();

@@ -133,9 +133,7 @@ const Sight = (() => {
      */
     ask(element, above) {
       if (!this.index || above.unindexed || above.tiny || above.clear || above.dots) return this.wanted;
-      // Inside a clip, any positioned box may be what keeps its descendants from escaping it.
-      const clipped = above.region !== above.absolute ? ASK.MOVE : 0;
-      return ((this.index.asks.get(element) ?? 0) | clipped) & this.wanted;
+      return (this.index.asks.get(element) ?? 0) & this.wanted;
     }
 
     /**
@@ -171,18 +169,19 @@ const Sight = (() => {
       if (ask & ASK.SIZE) view.tiny = Number.parseFloat(style.fontSize) < SMALLEST_FONT && !this.isScaled(element);
       if (ask & ASK.INK) {
         view.ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-        if (above.ink && (view.ink !== above.ink || above.clear)) view.clear = Ink.isClear(element, style, view.ink);
+        if (above.ink && (view.ink !== above.ink || above.clear)) view.clear = Ink.isClear(element, style, view.ink, this);
       }
       if (ask & ASK.DOTS) view.dots = style.getPropertyValue('-webkit-text-security') !== 'none';
       if (ask & ASK.CURSOR) view.pointer = style.cursor === 'pointer';
       else if (tag === 'a' && element.hasAttribute('href')) view.pointer = true;
-      if (display !== 'contents') {
+      if (display === 'contents') return view;
+      if (ask & (ASK.MOVE | ASK.CLIP)) {
         const boxed = display !== 'inline' || OPAQUE.has(tag) || view.unindexed;
-        if (ask & (ASK.MOVE | ASK.CLIP)) {
-          const scrollable =
-            boxed && !OPAQUE.has(tag) && tag !== 'html' && tag !== 'body' && !display.startsWith('table-row');
-          Placement.narrow(view, element, style, this, { boxed, clip: !!(ask & ASK.CLIP), scrollable });
-        }
+        const scrollable = boxed && !OPAQUE.has(tag) && tag !== 'html' && tag !== 'body' && !display.startsWith('table-row');
+        Placement.narrow(view, element, style, this, { boxed, clip: !!(ask & ASK.CLIP), scrollable });
+      } else if (view.region !== view.absolute && style.position !== 'static') {
+        // Inside a clip, any positioned box keeps its descendants from escaping it.
+        view.absolute = view.region;
       }
       return view;
     }
@@ -272,6 +271,9 @@ const Sight = (() => {
      * @returns {boolean}
      */
     hasArea(element, view) {
+      // These two are several times quicker than a rectangle.
+      const sized = () => element instanceof HTMLElement && element.offsetWidth > 1 && element.offsetHeight > 1;
+      if (!view.doubt && !Regions.isEmpty(view.region) && this.measure(sized)) return true;
       if (Regions.overlap(view.region, this.box(element))) return true;
       return Tree.children(element, this.rootOf(element)).some((child) => {
         if (child instanceof Element) return this.isVisible(child);

@@ -88,6 +88,20 @@ const Styles = (() => {
   /** @param {Document | ShadowRoot} root */
   const sheets = (root) => [...root.styleSheets, ...root.adoptedStyleSheets];
 
+  /**
+   * The matches of a list of selectors, in no order. Chromium finds a bare tag several times faster by itself.
+   * @param {string} list one of ours, with a comma only between its selectors
+   */
+  function select(list) {
+    /** @type {Element[]} */
+    const found = [];
+    for (const selector of list.split(/,\s+/)) {
+      const matches = /^\w+$/.test(selector) ? document.getElementsByTagName(selector) : document.querySelectorAll(selector);
+      for (let i = 0, count = matches.length; i < count; i++) found.push(matches[i]);
+    }
+    return found;
+  }
+
   /** Returns a test that is false for a selector that needs a class which no element has. */
   function classFilter() {
     const lists = new Set(Array.from(document.querySelectorAll('[class]'), (element) => element.getAttribute('class')));
@@ -143,7 +157,7 @@ const Styles = (() => {
         const owner = ask & ASK.PSEUDO && selector.replace(/::(before|after)/g, ':is(*)');
         if (owner) this.add(document.querySelectorAll(owner), ASK.PSEUDO);
       }
-      this.add(document.querySelectorAll(BUILT_IN), ALL);
+      this.add(select(BUILT_IN), ALL);
       this.add(this.hosts.keys(), ALL);
       this.add(
         document.getAnimations().flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []),
@@ -170,7 +184,7 @@ const Styles = (() => {
       if (!above) {
         above = new Set();
         this.holders.set(selector, above);
-        for (const match of document.querySelectorAll(selector)) Tree.addAncestors(match, above);
+        for (const match of select(selector)) Tree.addAncestors(match, above);
         for (const [suspect, its] of this.asks)
           if (its & ask && !isHiddenLeaf(suspect)) Tree.addAncestors(suspect, above);
       }

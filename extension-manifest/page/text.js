@@ -8,9 +8,11 @@ const PageText = (() => {
   const PARAGRAPHS = new Set(['blockquote', 'figure', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'p', 'pre', 'table']);
   const WHOLE = new Set(['block', 'flow-root', 'flex', 'grid', 'list-item', 'table']);
   const SPECIAL = new Set(['br', 'frame', 'iframe', 'input', 'meter', 'progress', 'select', 'textarea']);
-  /** What we write differently from `innerText`, or it cannot see. */
-  const OWN_SHAPE = `blockquote, figure, h1, h2, h3, h4, h5, h6, li, pre, table, details, rt, frame, input, meter, progress,
-    select, textarea, button + button, :is(td, th) :is(p, div, br, dl)`;
+  /** What `innerText` cannot see, or runs together. */
+  const OWN_TEXT = 'details, rt, frame, input, meter, progress, select, textarea, button + button';
+  /** With what it gives another shape. */
+  const OWN_SHAPE = `${OWN_TEXT}, blockquote, figure, h1, h2, h3, h4, h5, h6, li, pre, table,
+    td p, td div, td br, td dl, th p, th div, th br`;
   /** Unicode tag characters draw nothing, yet a model reads them as letters. Only a flag's are kept. */
   const SMUGGLED = /(\u{1F3F4}[\u{E0061}-\u{E007A}]{4,6}\u{E007F})|[\u{E0000}-\u{E007F}]+/gu;
 
@@ -125,7 +127,7 @@ const PageText = (() => {
     text(node, view) {
       let text = node.data;
       if (view.letters !== 'none' || view.dots) text = asDrawn(text, view);
-      if (view.space === 'collapse') return this.putWords(text);
+      if (view.space === 'collapse' || this.rows.at(-1)?.flat) return this.putWords(text);
       this.putLines(
         view.space === 'preserve-breaks' ? text.replace(/[ \t]*\n[ \t]*/g, '\n').replace(/[ \t]+/g, ' ') : text,
       );
@@ -162,10 +164,14 @@ const PageText = (() => {
      * @param {View} view
      */
     isOrdinary(element, view) {
-      if (!WHOLE.has(view.display) || this.maxChars < Infinity || this.rows.at(-1)?.flat) return false;
-      if (view.doubt || view.tiny || view.clear || view.dots || view.shut || !view.opacity) return false;
+      const flat = this.rows.at(-1)?.flat;
+      if (!(flat ? view.display === 'table-cell' : WHOLE.has(view.display)) || this.maxChars < Infinity) return false;
+      if (view.tiny || view.clear || view.dots || view.shut || !view.opacity) return false;
       if (!(element instanceof HTMLElement) || element instanceof HTMLDetailsElement) return false;
-      return this.look.isPlain(element, view, OWN_SHAPE, Styles.HIDING);
+      if (!this.look.isPlain(element, view, flat ? OWN_TEXT : OWN_SHAPE, Styles.HIDING)) return false;
+      const { region } = view;
+      if (!view.doubt) return true;
+      return getComputedStyle(element).textIndent === '0px' && this.look.measure(() => Regions.encloses(region, element));
     }
 
     /**
@@ -174,6 +180,7 @@ const PageText = (() => {
      */
     putWhole(element, view) {
       const text = element.innerText;
+      if (view.display === 'table-cell') return this.putWords(text.trim());
       if (view.space !== 'collapse') return this.putLines(text);
       const lines = text.replace(/\n[ \n]*\n/g, this.lists.length ? '\n' : '\n\n').trim();
       if (!lines) return;

@@ -1,0 +1,90 @@
+// Each document's half of a pick: which of its elements the person is pointing at.
+(() => {
+  /** The choice, last, after those that it was widened from. @type {Element[]} */
+  let trail = [];
+
+  /**
+   * The deepest element at a point, under whatever we have drawn there.
+   * @param {number} x
+   * @param {number} y
+   */
+  function beneath(x, y) {
+    /** @type {Element | undefined} */
+    let element;
+    for (let root = /** @type {Document | ShadowRoot | null} */ (document); root; root = Tree.shadowRoot(element)) {
+      const inner = root.elementsFromPoint(x, y).find((found) => !Tree.ours.has(found));
+      if (!inner || inner.getRootNode() !== root) break;
+      element = inner;
+    }
+    return element;
+  }
+
+  function current() {
+    const element = trail.at(-1);
+    if (!element?.isConnected) return null;
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const { role, name } = Lines.identify(element, new Sight.Look());
+    const kind = role === 'generic' ? Tree.tag(element) : role;
+    return { box: { left, top, right, bottom }, label: name ? `${kind} · ${name.slice(0, 80).toWellFormed()}` : kind };
+  }
+
+  /** Where a frame's own coordinates start, and how they are scaled. */
+  function inset(/** @type {HTMLElement} */ frame) {
+    const box = frame.getBoundingClientRect();
+    const { paddingLeft, paddingTop } = getComputedStyle(frame);
+    const scale = box.width / frame.offsetWidth || 1;
+    const x = box.left + scale * (frame.clientLeft + Number.parseFloat(paddingLeft));
+    return { x, y: box.top + scale * (frame.clientTop + Number.parseFloat(paddingTop)), scale };
+  }
+
+  Kernel.handle('pickAt', async (/** @type {{x: number, y: number}} */ { x, y }) => {
+    const hit = beneath(x, y);
+    const whole = hit && Tree.closest(hit, (at) => Roles.WIDGETS.has(Roles.role(at)) && !Roles.isEditor(at));
+    const element = whole ?? hit?.closest('svg') ?? hit;
+    trail = hit && element ? [...new Set([hit, element])] : [];
+    const isFrame = hit instanceof HTMLElement && hit.matches('iframe, frame');
+    return { choice: current(), frame: isFrame ? { id: await Frames.idOf(hit), ...inset(hit) } : null };
+  });
+
+  Kernel.handle('pickStep', (/** @type {{type: 'wider' | 'narrower' | 'previous' | 'next'}} */ { type }) => {
+    const element = trail.at(-1);
+    if (!element) return null;
+    const look = new Sight.Look();
+    /** @type {(parent: Element | null) => Element[]} */
+    const shown = (parent) =>
+      (parent ? Tree.children(parent) : [])
+        .filter((node) => node instanceof Element)
+        .flatMap((child) => (look.viewOf(child)?.display === 'contents' ? shown(child) : look.isVisible(child) ? [child] : []));
+    const parent = Tree.closest(Tree.parent(element), (at) => look.viewOf(at)?.display !== 'contents');
+    if (type === 'wider') {
+      if (parent && parent !== document.documentElement) trail.push(parent);
+    } else if (type === 'narrower') {
+      trail = trail.length > 1 ? trail.slice(0, -1) : [shown(element)[0] ?? element];
+    } else {
+      const siblings = shown(parent);
+      trail = [siblings[siblings.indexOf(element) + (type === 'next' ? 1 : -1)] ?? element];
+      trail[0].scrollIntoView({ block: 'nearest', behavior: 'instant' });
+    }
+    return current();
+  });
+
+  /** Scrolls the nearest box around the choice that can go that way, and says whether one could. */
+  Kernel.handle('pickScroll', (/** @type {{dx: number, dy: number}} */ { dx, dy }) => {
+    const scrolled = (/** @type {Element} */ box) => {
+      if (box !== document.scrollingElement && !/auto|scroll/.test(getComputedStyle(box).overflow)) return false;
+      const { scrollLeft, scrollTop } = box;
+      box.scrollBy({ left: dx, top: dy, behavior: 'instant' });
+      return box.scrollLeft !== scrollLeft || box.scrollTop !== scrollTop;
+    };
+    return !!Tree.closest(trail[0] ?? document.scrollingElement, scrolled);
+  });
+
+  Kernel.handle('pickTake', async () => {
+    const element = trail.at(-1);
+    trail = [];
+    if (!element?.isConnected) return null;
+    const [line] = await Outline.lines([element]);
+    const { role, name } = Lines.identify(element, new Sight.Look());
+    return { ref: line.slice(0, line.indexOf(' ')), line, role, name: name.toWellFormed(), selectors: Selector.of(element) };
+  });
+})();
