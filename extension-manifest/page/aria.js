@@ -1,7 +1,8 @@
 // Accessible names. The steps are those of "Accessible Name and Description Computation 1.2", section 4.3.2.
 const Aria = (() => {
   const FROM_CONTENT = new Set(
-    `button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row
+    `doc-backlink doc-biblioref doc-glossref doc-noteref
+     button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row
      rowheader switch tab tooltip treeitem`.split(/\s+/),
   );
   /** Containers whose content is no part of the name of what holds them, such as a menu item's submenu. */
@@ -76,8 +77,7 @@ const Aria = (() => {
    */
   function spoken(node, view, naming) {
     if (view?.hidden) return '';
-    if (view?.dots) return Secrets.MASK;
-    const { data } = node;
+    const data = view ? PageText.asDrawn(node.data, view) : node.data;
     if (view && naming.look.showsText(node, view)) return data;
     const { length } = data.trim();
     const faded = view && (view.tiny || view.clear || !view.opacity);

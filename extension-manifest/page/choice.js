@@ -54,7 +54,9 @@
     const shown = (parent) =>
       (parent ? Tree.children(parent) : [])
         .filter((node) => node instanceof Element)
-        .flatMap((child) => (look.viewOf(child)?.display === 'contents' ? shown(child) : look.isVisible(child) ? [child] : []));
+        .flatMap((child) =>
+          look.viewOf(child)?.display === 'contents' ? shown(child) : look.isVisible(child) ? [child] : [],
+        );
     const parent = Tree.closest(Tree.parent(element), (at) => look.viewOf(at)?.display !== 'contents');
     if (type === 'wider') {
       if (parent && parent !== document.documentElement) trail.push(parent);
@@ -85,6 +87,12 @@
     if (!element?.isConnected) return null;
     const [line] = await Outline.lines([element]);
     const { role, name } = Lines.identify(element, new Sight.Look());
-    return { ref: line.slice(0, line.indexOf(' ')), line, role, name: name.toWellFormed(), selectors: Selector.of(element) };
+    return {
+      ref: line.slice(0, line.indexOf(' ')),
+      line,
+      role,
+      name: name.toWellFormed(),
+      selectors: Selector.of(element),
+    };
   });
 })();

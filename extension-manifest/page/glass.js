@@ -85,8 +85,13 @@
         this.push({ type: 'move', x, y });
       });
       // A script's `click()` is not trusted, but the click that it makes a label pass on is: that one has no count.
-      on(/** @type {const} */ ('click'), ({ clientX: x, clientY: y, detail }) => detail > 0 && this.push({ type: 'click', x, y }));
-      on(/** @type {const} */ ('wheel'), ({ clientX: x, clientY: y, deltaX: dx, deltaY: dy }) => this.push({ type: 'scroll', x, y, dx, dy }));
+      on(
+        /** @type {const} */ ('click'),
+        ({ clientX: x, clientY: y, detail }) => detail > 0 && this.push({ type: 'click', x, y }),
+      );
+      on(/** @type {const} */ ('wheel'), ({ clientX: x, clientY: y, deltaX: dx, deltaY: dy }) =>
+        this.push({ type: 'scroll', x, y, dx, dy }),
+      );
       on(/** @type {const} */ ('keydown'), ({ key }) => {
         const event = KEYS.get(key);
         if (event) this.push(event);
@@ -137,13 +142,16 @@
     });
   });
 
-  Kernel.handle('pickNext', async (/** @type {{id: string, choice: {box: Region, label: string} | null}} */ { id, choice }) => {
-    const mine = paneOf(id);
-    if (!mine) return { type: 'cancel' };
-    mine.layer.mark(choice?.box ?? null, choice?.label ?? '');
-    if (!mine.events.length) await new Promise((resolve) => Object.assign(mine, { wake: resolve }));
-    return mine.events.shift();
-  });
+  Kernel.handle(
+    'pickNext',
+    async (/** @type {{id: string, choice: {box: Region, label: string} | null}} */ { id, choice }) => {
+      const mine = paneOf(id);
+      if (!mine) return { type: 'cancel' };
+      mine.layer.mark(choice?.box ?? null, choice?.label ?? '');
+      if (!mine.events.length) await new Promise((resolve) => Object.assign(mine, { wake: resolve }));
+      return mine.events.shift();
+    },
+  );
 
   Kernel.handle('pickFade', (/** @type {{id: string}} */ { id }) => paneOf(id)?.fade());
 

@@ -8,7 +8,10 @@
   Kernel.handle('highlight', (/** @type {{ref: string, label: string}} */ { ref, label }) => {
     const element = Dom.face(Refs.element(ref));
     if (!element) {
-      throw new Kernel.Failure('ACTION_FAILED', 'That element is not visible, so it cannot be shown. Open what hides it first.');
+      throw new Kernel.Failure(
+        'ACTION_FAILED',
+        'That element is not visible, so it cannot be shown. Open what hides it first.',
+      );
     }
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     shown?.remove();

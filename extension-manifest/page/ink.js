@@ -69,7 +69,10 @@ const Ink = (() => {
         getComputedStyle(document.documentElement).colorScheme.includes('dark');
       if (window !== top || scheme) return false;
     }
-    return alike(colour, behind || WHITE) && !look.measure(() => chain.some((at) => isLayered(at, element.getBoundingClientRect())));
+    return (
+      alike(colour, behind || WHITE) &&
+      !look.measure(() => chain.some((at) => isLayered(at, element.getBoundingClientRect())))
+    );
   }
 
   /**

@@ -107,18 +107,28 @@ const Lines = (() => {
     return given ?? (role === 'listbox' ? '' : PageText.of(element, LONGEST_VALUE + 1));
   }
 
+  /** Something to tell a control with no name by, such as an icon button. */
+  function clue(/** @type {Element} */ element) {
+    const own = ['name', 'href', 'data-testid', 'id'].map((name) => element.getAttribute(name));
+    const titled = element.querySelector('[title]')?.getAttribute('title');
+    const icon = (element.querySelector('svg, i') ?? element).getAttribute('class');
+    return [titled, ...own, icon].find((text) => text && text.length > 1);
+  }
+
   /**
    * What follows the name: state, value and choices, each after a space.
    * @param {Element} element
-   * @param {string} role
+   * @param {{role: string, name: string}} identity
    */
-  function details(element, role) {
+  function details(element, { role, name }) {
     const words = states(element, role);
+    const hint = !name && !isContainer(role) && clue(element);
+    if (hint) words.unshift(`hint=${quote(hint, 40)}`);
     if (VALUED.has(role) || (element instanceof HTMLInputElement && element.type === 'file')) {
       const text = value(element, role);
       if (text) words.push(`value=${quote(text, LONGEST_VALUE)}`);
     }
-    if (element instanceof HTMLSelectElement && !Secrets.isSecret(element)) {
+    if (element instanceof HTMLSelectElement && role !== 'listbox' && !Secrets.isSecret(element)) {
       const options = [...element.options].filter((option) => getComputedStyle(option).display !== 'none');
       const listed = options.slice(0, MOST_OPTIONS).map((option) => quote(option.label, 40));
       if (options.length > MOST_OPTIONS) listed.push(`+${options.length - MOST_OPTIONS} more`);
@@ -133,7 +143,7 @@ const Lines = (() => {
   /** @param {Element} element */
   function describe(element, look = new Sight.Look()) {
     const identity = identify(element, look);
-    return head(identity) + details(element, identity.role);
+    return head(identity) + details(element, identity);
   }
 
   return { quote, identify, isContainer, details, head, describe };

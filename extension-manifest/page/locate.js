@@ -17,7 +17,7 @@ const Locate = (() => {
   const ATTRIBUTES = ['aria-label', 'title', 'alt'];
   const INDIRECT = '[aria-labelledby], input, select, textarea, option';
   const NAMING = `${INDIRECT}, [aria-label], [alt], [title], slot`;
-  const ROLE_AND_NAME = /^([a-z]+) +(?:"((?:[^"\\]|\\.)*)"|"(.*)"$|[“'](.*)[”']$)(.*)$/is;
+  const ROLE_AND_NAME = /^([a-z-]+) +(?:"((?:[^"\\]|\\.)*)"|"(.*)"$|[“'](.*)[”']$)((?: .*)?)$/is;
   const MOST_NEAR = 5;
 
   /** @typedef {Map<Element, number>} Matches */
@@ -189,7 +189,9 @@ const Locate = (() => {
     const named = Roles.WIDGETS.has(role) || role === 'heading';
     const candidates = named ? Tree.queryAll(`${NAMED}, option`) : Tree.queryAll('*');
     for (const element of candidates) {
-      if (Roles.role(element) !== role || !wanted.mayName(element, look)) continue;
+      // The roles of footnote links are kinds of link.
+      const its = Roles.role(element);
+      if ((its !== role && !(role === 'link' && its.startsWith('doc-'))) || !wanted.mayName(element, look)) continue;
       if (!named && !element.matches(NAMED) && !Lines.isContainer(role)) {
         if (!squash(element.textContent ?? '').includes(wanted.squashed.slice(0, 3))) continue;
       }
@@ -263,7 +265,7 @@ const Locate = (() => {
       const text = squash((!isNamedElsewhere(element, look) && own()) || Aria.name(element, look)).slice(0, 200);
       const common = pairs.filter((pair) => text.includes(pair)).length;
       const score = (2 * common) / (pairs.length + Math.max(1, text.length - 1)) + (text.includes(wanted) ? 1 : 0);
-      return text && score >= 0.4 ? [{ element, score }] : [];
+      return text && score >= 0.5 ? [{ element, score }] : [];
     });
     const near = [];
     for (const { element } of scored.sort((a, b) => b.score - a.score)) {

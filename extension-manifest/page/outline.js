@@ -67,6 +67,7 @@ const Outline = (() => {
         if (shown && !this.labelled.has(element)) this.add(element, role, view);
         if (role === 'listbox') this.containers.push(element);
         else this.control ??= element;
+        if (shown && role === 'listbox' && element instanceof HTMLSelectElement) this.addOptions(element);
       } else if (Lines.isContainer(role)) {
         if (!this.look.shows(element, view) || (role === 'iframe' && !this.shows(element, view))) return true;
         if (this.add(element, role, view, { needsName: NAMED_ONLY.has(role) })) this.containers.push(element);
@@ -99,6 +100,13 @@ const Outline = (() => {
       return (plain && !(element instanceof HTMLIFrameElement)) || this.look.hasArea(element, view);
     }
 
+    /** @param {HTMLSelectElement} list */
+    addOptions(list) {
+      for (const option of Secrets.isSecret(list) ? [] : list.options) {
+        if (!this.done && option.checkVisibility()) this.add(option, 'option', this.look.viewOf(option));
+      }
+    }
+
     /**
      * @param {HTMLLabelElement} label
      * @param {View} view
@@ -120,10 +128,11 @@ const Outline = (() => {
       const identity = Lines.identify(element, this.look, view, role);
       if (needsName && !identity.name) return false;
       // Only a form control has state that the DOM does not show.
-      const details = () => Lines.details(element, role);
+      const details = () => Lines.details(element, identity);
       const tail =
-        ('validity' in element && role !== 'button' ? this.look.measure(details) : details()) +
-        (clickable ? ' clickable' : '');
+        (role === 'option' || ('validity' in element && Tree.tag(element) !== 'button')
+          ? this.look.measure(details)
+          : details()) + (clickable ? ' clickable' : '');
       const entry = { element, role, head: Lines.head(identity), tail, depth: this.containers.length };
       this.done = this.entries.push(entry) >= this.most;
       return true;
@@ -240,7 +249,7 @@ const Outline = (() => {
     const entries = elements.map((element) => {
       const identity = Lines.identify(element, look);
       const { role } = identity;
-      return { element, role, head: Lines.head(identity), tail: Lines.details(element, role), depth: 0 };
+      return { element, role, head: Lines.head(identity), tail: Lines.details(element, identity), depth: 0 };
     });
     tellApart(entries, look);
     return entries.map(line);

@@ -3,7 +3,7 @@ const Roles = (() => {
   const words = (/** @type {string} */ list) => new Set(list.split(/\s+/));
 
   const WIDGETS = words(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
-    scrollbar searchbox slider spinbutton switch tab textbox treeitem`);
+    scrollbar searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
   const LANDMARKS = words('banner complementary contentinfo form main navigation region search');
   const KNOWN = new Set([
     ...WIDGETS,
@@ -16,7 +16,6 @@ const Roles = (() => {
   const SYNONYMS = new Map([
     ['presentation', 'none'],
     ['image', 'img'],
-    ...['backlink', 'biblioref', 'glossref', 'noteref'].map((kind) => /** @type {const} */ ([`doc-${kind}`, 'link'])),
   ]);
 
   const BY_TAG = new Map(

@@ -49,7 +49,10 @@ const Selector = (() => {
     const anywhere = all.filter((selector) => isOnly(Tree.queryAll(selector)));
     if (!(root instanceof ShadowRoot)) return anywhere.length ? anywhere : [`:root > ${all.at(-1)}`];
     const inner = all.find((selector) => isOnly(root.querySelectorAll(selector))) ?? all.at(-1);
-    return [...anywhere.filter((selector) => !selector.startsWith(':host')), ...of(root.host).map((host) => `${host} >>> ${inner}`)];
+    return [
+      ...anywhere.filter((selector) => !selector.startsWith(':host')),
+      ...of(root.host).map((host) => `${host} >>> ${inner}`),
+    ];
   }
 
   return { of };

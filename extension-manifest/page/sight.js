@@ -169,7 +169,8 @@ const Sight = (() => {
       if (ask & ASK.SIZE) view.tiny = Number.parseFloat(style.fontSize) < SMALLEST_FONT && !this.isScaled(element);
       if (ask & ASK.INK) {
         view.ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-        if (above.ink && (view.ink !== above.ink || above.clear)) view.clear = Ink.isClear(element, style, view.ink, this);
+        if (above.ink && (view.ink !== above.ink || above.clear))
+          view.clear = Ink.isClear(element, style, view.ink, this);
       }
       if (ask & ASK.DOTS) view.dots = style.getPropertyValue('-webkit-text-security') !== 'none';
       if (ask & ASK.CURSOR) view.pointer = style.cursor === 'pointer';
@@ -177,7 +178,8 @@ const Sight = (() => {
       if (display === 'contents') return view;
       if (ask & (ASK.MOVE | ASK.CLIP)) {
         const boxed = display !== 'inline' || OPAQUE.has(tag) || view.unindexed;
-        const scrollable = boxed && !OPAQUE.has(tag) && tag !== 'html' && tag !== 'body' && !display.startsWith('table-row');
+        const scrollable =
+          boxed && !OPAQUE.has(tag) && tag !== 'html' && tag !== 'body' && !display.startsWith('table-row');
         Placement.narrow(view, element, style, this, { boxed, clip: !!(ask & ASK.CLIP), scrollable });
       } else if (view.region !== view.absolute && style.position !== 'static') {
         // Inside a clip, any positioned box keeps its descendants from escaping it.

@@ -96,7 +96,9 @@ const Styles = (() => {
     /** @type {Element[]} */
     const found = [];
     for (const selector of list.split(/,\s+/)) {
-      const matches = /^\w+$/.test(selector) ? document.getElementsByTagName(selector) : document.querySelectorAll(selector);
+      const matches = /^\w+$/.test(selector)
+        ? document.getElementsByTagName(selector)
+        : document.querySelectorAll(selector);
       for (let i = 0, count = matches.length; i < count; i++) found.push(matches[i]);
     }
     return found;

@@ -171,7 +171,9 @@ const PageText = (() => {
       if (!this.look.isPlain(element, view, flat ? OWN_TEXT : OWN_SHAPE, Styles.HIDING)) return false;
       const { region } = view;
       if (!view.doubt) return true;
-      return getComputedStyle(element).textIndent === '0px' && this.look.measure(() => Regions.encloses(region, element));
+      return (
+        getComputedStyle(element).textIndent === '0px' && this.look.measure(() => Regions.encloses(region, element))
+      );
     }
 
     /**

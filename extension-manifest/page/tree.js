@@ -127,5 +127,18 @@ const Tree = (() => {
   /** @param {string} selector */
   const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
-  return { ours, tag, shadowRoot, parent, children, ownChildren, closest, contains, addAncestors, watch, roots, queryAll };
+  return {
+    ours,
+    tag,
+    shadowRoot,
+    parent,
+    children,
+    ownChildren,
+    closest,
+    contains,
+    addAncestors,
+    watch,
+    roots,
+    queryAll,
+  };
 })();
