@@ -4,7 +4,7 @@
 //! answer to its own request by the `requestId` that it chose (`crypto.randomUUID()`). Any request that has one may be
 //! answered by `refused`. A panel sends `open` and `agents` when it starts, and again whenever the host has restarted.
 
-use super::Failure;
+use super::{Failure, panel::Row};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,7 +154,7 @@ pub enum ChatContent {
     /// What the agent said between two tool calls. `text` is the Markdown source, for a Copy button.
     Answer { text: String, nodes: Vec<MarkdownNode> },
     /// A call of a browser tool: the timeline's own row, drawn the same way.
-    Call { row: serde_json::Value },
+    Call { row: Row },
     /// A call that never reached the browser, or a try at one of the CLI's own tools, such as its shell.
     Tool { name: String, state: ToolState, detail: String },
     /// A quiet line of plain text from Browsentic, such as "The model's service is busy; trying again."
