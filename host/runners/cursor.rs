@@ -1,0 +1,132 @@
+//! Cursor CLI.
+
+use super::{
+    Event, FileKind, Limits, Mentions, Plan, Reader, Request, Runner, SERVER, Status, Surroundings,
+    prompt::INSTRUCTIONS,
+    reader::{Tool, content, first_text, items, text},
+};
+use crate::protocol::Failure;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+pub static RUNNER: Runner = Runner {
+    name: "cursor",
+    label: "Cursor CLI",
+    program: "cursor-agent",
+    beta: true,
+    install: "curl https://cursor.com/install -fsS | bash",
+    sign_in: "cursor-agent login",
+    status: Some(Status { args: &["status"], keys: &["CURSOR_API_KEY", "CURSOR_AUTH_TOKEN"] }),
+    models: &["auto"],
+    limits: Limits { call_ms: 60_000, result_bytes: 40_000 },
+    keeps_first_prompt: true,
+    opens: &[FileKind::Text, FileKind::Pdf, FileKind::Image],
+    credentials: &["CURSOR_*"],
+    own_files,
+    mentions: Mentions::AtWordStart,
+    closes: true,
+    plan,
+    read,
+};
+
+/// Cursor shows the model only the names of MCP tools, and each lookup of a schema costs a round trip to the model.
+const LOOKUP: &str = "
+## Looking up the browser tools
+
+Before your first browser call, look up every `browsentic` tool that the request is likely to need in one \
+`GetMcpTools` step, with the lookups in parallel. Do not look them up one at a time, or look one up twice.
+";
+
+/// Cursor also loads the configuration of the folders above the one that it runs in.
+fn own_files(around: &Surroundings) -> Vec<PathBuf> {
+    let above = around.folder.ancestors().skip(1).filter(|folder| *folder != around.home);
+    [around.home].into_iter().chain(above).map(|folder| folder.join(".cursor").join("mcp.json")).collect()
+}
+
+fn plan(request: &Request) -> Result<Plan, Failure> {
+    let mut plan = Plan::default();
+    let mut deny: Vec<String> = ["Shell(*)", "Write(**)", "WebFetch(*)", "Mcp(plugin-*:*)"].map(Into::into).into();
+    if request.file().is_none() {
+        deny.push("Read(**)".into());
+    }
+    let mut allow = Vec::new();
+    if let Some(server) = request.server() {
+        allow.push(format!("Mcp({SERVER}:*)"));
+        deny.extend(request.own_servers("mcpServers")?.iter().map(|name| format!("Mcp({name}:*)")));
+        plan.file(".cursor/mcp.json", json!({"mcpServers": {SERVER: server.entry(json!({}))}}));
+        plan.file("AGENTS.md", format!("{INSTRUCTIONS}{LOOKUP}"));
+        // An approval covers the entry's exact contents, and those name the run.
+        plan.prepare.push(["mcp", "enable", SERVER].map(Into::into).into());
+        plan.flags("-p --output-format stream-json --stream-partial-output");
+    } else {
+        deny.push("Mcp(*)".into());
+        plan.flags("-p --output-format json");
+    }
+    plan.file(".cursor/cli.json", json!({"permissions": {"allow": allow, "deny": deny}}))
+        .file(".cursor/sandbox.json", json!({"type": "workspace_readonly", "networkPolicy": {"default": "deny"}}))
+        .flags("--sandbox enabled --trust")
+        .maybe("--resume", request.resume())
+        .maybe("--model", request.model.as_ref())
+        .option("--", &request.prompt);
+    Ok(plan)
+}
+
+fn read(reader: &mut Reader, line: &Value) {
+    reader.session(&line["session_id"]);
+    match text(&line["type"]) {
+        "assistant" => {
+            let said = content(&line["message"]["content"]);
+            if line["timestamp_ms"].is_null() || !line["model_call_id"].is_null() {
+                reader.say_whole(&said);
+            } else {
+                reader.say_piece(&said);
+            }
+        }
+        "tool_call" => read_call(reader, line),
+        "result" if line["is_error"] == true => reader.fail(first_text(&[&line["result"], &line["error"]])),
+        // Its usage is summed over the turn's calls to the model, which says nothing about the context, so it is left out.
+        "result" => {
+            if !reader.said {
+                reader.say_whole(text(&line["result"]));
+            }
+            reader.emit(Event::Finished);
+        }
+        _ => {}
+    }
+}
+
+fn read_call(reader: &mut Reader, line: &Value) {
+    let mut keys = line["tool_call"].as_object().into_iter().flatten();
+    let Some((kind, call)) = keys.find_map(|(key, call)| Some((key.strip_suffix("ToolCall")?, call))) else { return };
+    let (id, args) = (text(&line["call_id"]), &call["args"]);
+    // A failed call's end has no `args`; the reader remembers the tool from its start.
+    reader.start(
+        id,
+        match kind {
+            "getMcpTools" => Tool::Hidden,
+            "mcp" => {
+                let server = first_text(&[&args["providerIdentifier"], &args["serverIdentifier"]]);
+                Tool::of_server(server, first_text(&[&args["toolName"], &args["name"]]))
+            }
+            "readMcpResource" if args["server"] != SERVER => Tool::of_server(text(&args["server"]), kind),
+            "shell" | "edit" | "write" | "delete" | "webFetch" => Tool::Forbidden(kind.into()),
+            _ => Tool::Harmless(kind.into()),
+        },
+    );
+    if line["subtype"] != "completed" {
+        return;
+    }
+    let result = &call["result"];
+    let success = &result["success"];
+    let blocks = items(&success["content"]);
+    let error = if success.is_null() {
+        let cause = result.as_object().and_then(|forms| forms.values().find(|form| form.is_object())).unwrap_or(result);
+        Some(first_text(&[&cause["error"], &cause["errorMessage"], &cause["reason"]]))
+    } else if blocks.iter().any(|block| !block["text"]["outputLocation"].is_null()) {
+        Some("The result was too large for Cursor to show to the model.")
+    } else {
+        (success["isError"] == true).then(|| blocks.first().map_or("", |block| text(&block["text"]["text"])))
+    };
+    // A command that ran and exited with an error is a `failure`.
+    reader.end_answered(id, error, !success.is_null() || (kind == "shell" && !result["failure"].is_null()));
+}

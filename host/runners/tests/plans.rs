@@ -1,0 +1,114 @@
+use super::*;
+use crate::{
+    protocol::Code,
+    runners::prompt::{self, Attachment, Message},
+};
+use serde_json::{Value, json};
+
+fn with_own_file(runner: &Runner, text: Result<&str, &str>) -> Request {
+    let file = OwnFile { path: "/home/own".into(), text: text.map(str::to_owned).map_err(str::to_owned) };
+    Request { own_files: vec![file], ..run(runner, None) }
+}
+
+fn said(name: &str, text: &str) -> String {
+    let whole = prompt::turn(runner(name), &Message { text: text.into(), ..Message::default() });
+    whole.split_once("Their message:\n").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_resumed_cursor_turn_names_the_run_and_its_limits_in_the_server_entry() {
+    let request = Request { model: Some("auto".into()), ..run(runner("cursor"), Some("s1")) };
+    let plan = runner("cursor").plan(&request).unwrap();
+    assert_eq!(
+        plan.args.join(" "),
+        "-p --output-format stream-json --stream-partial-output --sandbox enabled --trust --resume s1 --model auto -- [Browsentic] Hello"
+    );
+    let env =
+        json!({"BROWSENTIC_AGENT_RUN": "run-1", "BROWSENTIC_CALL_MS": "60000", "BROWSENTIC_RESULT_BYTES": "40000"});
+    assert_eq!(
+        serde_json::from_str::<Value>(&plan.files[".cursor/mcp.json"]).unwrap(),
+        json!({"mcpServers": {"browsentic": {"command": "/bin/browsentic", "args": ["mcp"], "env": env}}})
+    );
+    assert!(plan.files["AGENTS.md"].rsplit("\n## ").next().unwrap().contains("one `GetMcpTools` step"));
+}
+
+#[test]
+fn cursor_denies_the_persons_servers_however_their_file_is_written() {
+    let denied = |text| {
+        let plan = runner("cursor").plan(&with_own_file(runner("cursor"), Ok(text))).unwrap();
+        let rules: Value = serde_json::from_str(&plan.files[".cursor/cli.json"]).unwrap();
+        rules["permissions"]["deny"].as_array().unwrap()[5..].to_vec()
+    };
+    let typed = "// mine\r\n{\"mcpServers\": {\"My Mail\": {}, /* ours */ \"browsentic\": {}, \"db\": {},},}\r\n";
+    assert_eq!(denied(typed), ["Mcp(My Mail:*)", "Mcp(db:*)"]);
+    for empty in ["", "{}", "{\"mcpServers\": null}"] {
+        assert!(denied(empty).is_empty());
+    }
+}
+
+#[test]
+fn a_list_of_servers_that_cannot_be_read_refuses_the_run_and_names_the_file() {
+    for text in [Err("permission denied"), Ok("{\"mcpServers\": {\"a\""), Ok("[]"), Ok("{\"mcpServers\": [\"a\"]}")] {
+        let failure = runner("cursor").plan(&with_own_file(runner("cursor"), text)).unwrap_err();
+        assert_eq!((failure.code, failure.message.starts_with("/home/own cannot be read")), (Code::AgentUnsafe, true));
+    }
+}
+
+#[test]
+fn codex_keeps_the_persons_provider_and_nothing_else_of_their_configuration() {
+    let own = "model_provider = 'work' # ours\nsandbox_mode = 'danger-full-access'\n[mcp_servers.db]\ncommand = 'db'\n\
+               [model_providers.work]\nbase_url = 'http://llm.example'\nenv_key = 'WORK_KEY'\nexperimental_bearer_token = 's3cret'";
+    let plan = runner("codex").plan(&with_own_file(runner("codex"), Ok(own))).unwrap();
+    let args = plan.args.join(" ");
+    assert!(args.contains("-c model_provider='work' -c model_providers.work.base_url='http://llm.example'"), "{args}");
+    assert!(["danger", "mcp_servers.db", "s3cret"].iter().all(|word| !args.contains(word)));
+    assert_eq!(plan.credentials, ["WORK_KEY"]);
+}
+
+#[test]
+fn an_awkward_path_survives_in_toml() {
+    let path = "C:\\Users\\Zoë \"Z\"\u{7f}\\browsentic.exe";
+    let parsed: toml_edit::Value = plan::toml(&json!({"a.b": [path]})).parse().unwrap();
+    assert_eq!(parsed.as_inline_table().unwrap()["a.b"].as_array().unwrap().get(0).unwrap().as_str(), Some(path));
+}
+
+#[test]
+fn a_message_like_a_flag_or_a_command_stays_a_message() {
+    for runner in ALL {
+        for text in ["--yolo", "-h", "/mcp", "!ls"] {
+            let prompt = prompt::turn(runner, &Message { text: text.into(), ..Message::default() });
+            let plan = runner.plan(&Request { prompt: prompt.clone(), ..run(runner, None) }).unwrap();
+            assert!(prompt.ends_with(text) && (plan.stdin == prompt || plan.args.contains(&prompt)));
+        }
+    }
+}
+
+#[test]
+fn an_at_path_is_defused_as_each_cli_needs() {
+    let text = "@/etc/hosts (@AGENTS.md) x@/etc/hosts to ann@shop.example";
+    for name in ["cursor", "grok", "vibe"] {
+        assert_eq!(said(name, text), "＠/etc/hosts (＠AGENTS.md) x＠/etc/hosts to ann@shop.example");
+    }
+    for name in ["gemini", "qwen"] {
+        assert_eq!(said(name, text), text.replace('@', "\\@"));
+    }
+    assert_eq!(said("codex", text), text);
+}
+
+#[test]
+fn a_turns_message_carries_what_has_changed_since_the_first() {
+    let files = vec![Attachment { file_id: "f7".into(), transcript: None }];
+    let message =
+        Message { tab: 412, pick: Some("e12".into()), files, instructions_changed: true, ..Message::default() };
+    let told = prompt::turn(runner("cursor"), &message);
+    assert!(["tabId 412", "ref e12", "fileId f7", "# Browsentic"].iter().all(|part| told.contains(part)), "{told}");
+    assert!(!prompt::turn(runner("claude"), &message).contains("# Browsentic"));
+}
+
+#[test]
+fn an_agent_is_known_by_any_of_its_names() {
+    for name in ["Cursor", " cursor-agent", "cursor cli"] {
+        assert_eq!(runner(name).name, "cursor");
+    }
+    assert_eq!((runner("claude-code").name, named("curser").is_none()), ("claude", true));
+}
