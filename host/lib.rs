@@ -1,6 +1,7 @@
 //! Browsentic lets an AI agent use a person's own browser. This library exists for the `browsentic` binary alone.
 
 mod commands;
+mod documents;
 mod driver;
 #[path = "../install/mod.rs"]
 mod install;

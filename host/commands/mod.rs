@@ -12,6 +12,9 @@ struct Arguments {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|command| command == crate::documents::child::COMMAND) {
+        return crate::documents::child::main();
+    }
     Arguments::parse().command.run().unwrap_or_else(|error| {
         eprintln!("browsentic: {error:#}");
         ExitCode::FAILURE

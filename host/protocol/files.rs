@@ -72,3 +72,36 @@ pub enum FileSource {
     /// The person added it in the panel.
     Attached,
 }
+
+/// What a job in the worker asks of the host about files. A job has at most one file coming in and one going out.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum FileStep {
+    /// Fails for a program's name or a size that cannot be kept. Answered with `{mostBytes}`, the size that can.
+    Admit { name: String, bytes: u64 },
+    /// Takes a copy of a finished download as the incoming file.
+    Copy { path: String },
+    /// Adds base64 to the incoming file.
+    Append { data: String },
+    /// Stores the incoming file. Answered with the capture's `Reply`.
+    Keep { name: String, site: Option<String> },
+    /// Reads the incoming file without storing it. Answered with a `Reply` that holds the first window.
+    Read,
+    /// Answered with a `Reply` that holds a later window of what `read` gave.
+    Window { snapshot: String, offset: usize },
+    /// Opens the call's `fileId` or `path` as the outgoing file. Answered with an `OutgoingFile`.
+    Open,
+    /// Answered with `{data, last}`: the next piece of the outgoing file, in base64.
+    Next,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct OutgoingFile {
+    pub name: String,
+    pub bytes: u64,
+    pub mime: String,
+    /// For a `path`, where it really leads.
+    pub path: Option<String>,
+}

@@ -52,7 +52,7 @@ impl Incoming {
         self.bytes
     }
 
-    pub(super) fn sha256(&self) -> String {
+    pub fn sha256(&self) -> String {
         self.hash.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
