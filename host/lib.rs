@@ -1,14 +1,29 @@
 //! Browsentic lets an AI agent use a person's own browser. This library exists for the `browsentic` binary alone.
 
+mod approval;
+mod budget;
 mod commands;
 mod documents;
 mod driver;
 #[path = "../install/mod.rs"]
 mod install;
+mod link;
 mod markdown;
+mod mcp;
+mod policy;
 mod protocol;
 mod runners;
+mod session;
+mod site;
 mod store;
 mod tools;
+mod unique;
 
 pub use commands::main;
+
+/// Property tests take the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,22 +1,125 @@
 //! The command line.
 
-use clap::Parser;
-use std::process::ExitCode;
+mod shell;
+
+use crate::{
+    budget::Overrides,
+    documents, install,
+    mcp::{self, Client},
+    session,
+    store::{Paths, log},
+};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 #[derive(Parser)]
 #[command(version, about)]
 struct Arguments {
     #[command(subcommand)]
-    command: crate::install::Command,
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the browser's tools over MCP on stdin and stdout
+    Mcp(Profile),
+    #[command(flatten)]
+    Install(install::Command),
+    /// Make one tool call, and print its result
+    Call {
+        #[command(flatten)]
+        profile: Profile,
+        /// A name from `browsentic tools`
+        tool: String,
+        /// The arguments as a JSON object, or - to read them from stdin
+        json: Option<String>,
+    },
+    /// Print the whole text of the active tab, or of URL in a background tab
+    Read {
+        #[command(flatten)]
+        profile: Profile,
+        url: Option<String>,
+    },
+    /// List the tools
+    Tools {
+        /// With their schemas, as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the host's log
+    Logs,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+struct Profile {
+    /// The browser profile, by its name in the side panel [default: the one focused last]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+}
+
+impl Profile {
+    fn client(self) -> anyhow::Result<Client> {
+        Ok(Client::new(Paths::from_env()?, self.profile))
+    }
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|command| command == crate::documents::child::COMMAND) {
-        return crate::documents::child::main();
-    }
-    Arguments::parse().command.run().unwrap_or_else(|error| {
+    run().unwrap_or_else(|error| {
+        // A reader such as `head` has all that it wanted.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("browsentic: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    if first == documents::child::COMMAND {
+        return Ok(documents::child::main());
+    }
+    // The browser passes the extension's origin, and on Windows a flag of its own.
+    if first.as_encoded_bytes().starts_with(b"chrome-extension://") {
+        block_on(session::serve(Paths::from_env()?))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    match Arguments::parse().command {
+        Command::Install(command) => return command.run(),
+        Command::Call { profile, tool, json } => {
+            return block_on(shell::call(profile.client()?, overrides(), &tool, json))?;
+        }
+        Command::Mcp(profile) => block_on(mcp::serve(profile.client()?, overrides()))?,
+        Command::Read { profile, url } => block_on(shell::read(profile.client()?, url))??,
+        Command::Tools { json } => shell::tools(json)?,
+        Command::Logs => io::stdout().write_all(&log::read(&Paths::from_env()?)?)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "browsentic", &mut script);
+            io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Ends the process with exit code 2 where a limit is not a usable number.
+fn overrides() -> Overrides {
+    Overrides::read(|name| Some(std::env::var_os(name)?.to_string_lossy().into_owned())).unwrap_or_else(|cause| {
+        eprintln!("browsentic: {cause}");
+        std::process::exit(2)
+    })
+}
+
+/// One thread is enough, and starts fastest. Blocking work that is left over does not hold up the exit.
+fn block_on<T>(work: impl Future<Output = T>) -> io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    Ok(result)
 }

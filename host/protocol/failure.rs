@@ -67,6 +67,10 @@ impl Failure {
         Self { code, message: message.into(), body: None }
     }
 
+    pub fn run_inactive() -> Self {
+        Self::new(Code::RunInactive, "this side-panel run has ended. Stop here; the person can start another turn.")
+    }
+
     pub fn with_body(self, body: impl Into<String>) -> Self {
         Self { body: Some(body.into()), ..self }
     }

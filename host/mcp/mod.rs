@@ -1,0 +1,9 @@
+//! The client's side: the connection to a host, results rendered to fit, and the MCP server over both.
+
+mod channel;
+mod client;
+mod render;
+mod server;
+
+pub use client::Client;
+pub use server::serve;

@@ -1,0 +1,52 @@
+//! A job's own task. Most tools only go to the browser and back; what the host itself must do for one happens here.
+
+use super::{Event, browser::Browser};
+use crate::{
+    approval::JobId,
+    protocol::{
+        Code, Failure, Outcome,
+        native::{Call, Request, ToWorker},
+    },
+};
+use futures_util::FutureExt;
+use std::panic::AssertUnwindSafe;
+use tokio::sync::mpsc;
+
+/// What the worker says to a job.
+pub enum Input {
+    Request { seq: u64, request: Request },
+    Done(Outcome),
+}
+
+pub struct Job {
+    pub id: JobId,
+    pub call: Call,
+    pub browser: Browser,
+    pub(super) events: mpsc::Sender<Event>,
+    pub inbox: mpsc::UnboundedReceiver<Input>,
+}
+
+impl Job {
+    /// Runs until the job has an outcome, or until its task is aborted.
+    pub async fn run(mut self) {
+        let outcome = AssertUnwindSafe(self.in_browser()).catch_unwind().await.unwrap_or_else(|_| {
+            let message = "Browsentic itself failed. Check the page, and report this with `browsentic logs`.";
+            Err(Failure::new(Code::OutcomeUnknown, message))
+        });
+        let _ = self.events.send(Event::Finished(self.id, outcome)).await;
+    }
+
+    /// Runs the tool's handler in the worker, and serves its requests.
+    async fn in_browser(&mut self) -> Outcome {
+        self.browser.send(ToWorker::Call { id: self.id, call: Box::new(self.call.clone()) });
+        while let Some(input) = self.inbox.recv().await {
+            match input {
+                Input::Done(outcome) => return outcome,
+                Input::Request { seq, request: Request::Permit { need } } => {
+                    let _ = self.events.send(Event::Permit { job: self.id, seq, need }).await;
+                }
+            }
+        }
+        Err(Failure::new(Code::Cancelled, "the call was withdrawn."))
+    }
+}

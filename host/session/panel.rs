@@ -1,0 +1,78 @@
+//! What the person asks for in the side panel. It reaches the host only on the browser's link.
+
+use super::{Session, calls::paused};
+use crate::{
+    protocol::{
+        Rule,
+        native::ToWorker,
+        panel::{PanelEvent, PanelRequest, Settings},
+    },
+    store::{
+        config::{self, Edit},
+        records::{Grants, Pause, Profiles, Record},
+    },
+};
+
+impl Session {
+    pub(super) fn tell_panel(&self, event: PanelEvent) {
+        self.browser.send(ToWorker::Panel { event: Box::new(event) });
+    }
+
+    pub(super) fn hear_panel(&mut self, request: PanelRequest) {
+        let changed = match request {
+            PanelRequest::Refresh => {
+                self.timeline.send_all();
+                Ok(())
+            }
+            PanelRequest::Answer { card, choice } => self.answer_card(&card, choice),
+            PanelRequest::Stop => return self.stop_everything(None),
+            PanelRequest::Pause { paused: on } => {
+                if on {
+                    self.stop_everything(Some(paused()));
+                }
+                Pause::change(&self.paths, |switch| {
+                    switch.paused = on;
+                    Ok(())
+                })
+            }
+            PanelRequest::SetRule { rule, decision } => config::edit(&self.paths, Edit::Rule(rule, decision)),
+            PanelRequest::Block { site } => config::edit(&self.paths, Edit::Block(&site)),
+            PanelRequest::Unblock { site } => config::edit(&self.paths, Edit::Unblock(&site)),
+            PanelRequest::Revoke { grant } => {
+                self.connections.values_mut().for_each(|client| client.grants.retain(|other| *other != grant));
+                Grants::change(&self.paths, |stored| {
+                    stored.grants.retain(|other| *other != grant);
+                    Ok(())
+                })
+            }
+            PanelRequest::Rename { name } => {
+                Profiles::rename(&self.paths, &self.identity.profile_id, &name).map(|name| self.identity.profile = name)
+            }
+            PanelRequest::Chat { .. } | PanelRequest::Files { .. } | PanelRequest::Unknown => return,
+        };
+        if let Err(error) = changed {
+            self.tell_panel(PanelEvent::Problem { message: format!("{error:#}") });
+        }
+        self.send_settings();
+    }
+
+    fn send_settings(&mut self) {
+        let config = self.current_config();
+        let mut grants = Grants::load(&self.paths).grants;
+        for grant in self.connections.values().flat_map(|client| &client.grants) {
+            if !grants.contains(grant) {
+                grants.push(grant.clone());
+            }
+        }
+        let settings = Settings {
+            profile: self.identity.profile.clone(),
+            paused: Pause::load(&self.paths).paused,
+            rules: config.iter().flat_map(|config| Rule::ALL.map(|rule| (rule, config.decision(rule)))).collect(),
+            blocked: config.iter().flat_map(|config| config.blocked.clone()).collect(),
+            grants,
+            config_file: self.paths.config_file().display().to_string(),
+            broken: config.err(),
+        };
+        self.tell_panel(PanelEvent::Settings { settings });
+    }
+}

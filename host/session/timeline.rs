@@ -1,0 +1,112 @@
+//! The latest jobs of every client, as the panel shows them.
+
+use super::{Session, browser::Browser};
+use crate::{
+    approval::{ConnectionId, JobId},
+    protocol::{
+        Failure, Fields,
+        native::{Note, ToWorker},
+        panel::{PanelEvent, Row, RowState},
+    },
+    site,
+    tools::{STATUS, Tool},
+};
+use serde_json::Value;
+use std::{
+    collections::VecDeque,
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+const MAX_ROWS: usize = 200;
+
+pub struct Timeline {
+    rows: VecDeque<Row>,
+    browser: Browser,
+    /// A panel is open.
+    pub watched: bool,
+}
+
+pub fn epoch_ms() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}
+
+fn shorten(text: &str, chars: usize) -> String {
+    text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+fn show(args: Fields) -> String {
+    shorten(&Value::from(args).to_string(), 2000)
+}
+
+impl Timeline {
+    pub fn new(browser: Browser) -> Self {
+        Self { rows: VecDeque::new(), browser, watched: false }
+    }
+
+    pub fn send_all(&self) {
+        let rows = self.rows.iter().cloned().collect();
+        self.browser.send(ToWorker::Panel { event: Box::new(PanelEvent::Rows { rows }) });
+    }
+
+    pub fn change(&mut self, id: JobId, change: impl FnOnce(&mut Row)) {
+        let Some(row) = self.rows.iter_mut().rfind(|row| row.id == id) else { return };
+        change(row);
+        if self.watched {
+            self.browser.send(ToWorker::Panel { event: Box::new(PanelEvent::Row { row: row.clone() }) });
+        }
+    }
+
+    pub fn note(&mut self, id: JobId, note: Note, args: &Fields) {
+        self.change(id, |row| {
+            row.subject = note.subject.map(|subject| shorten(&subject, 120)).or(row.subject.take());
+            row.site = note.site.or(row.site.take());
+            row.message = note.progress.or(row.message.take());
+            if note.typed_no_secret == Some(true) {
+                row.args = show(args.clone());
+            }
+        });
+    }
+
+    pub fn end(&mut self, id: JobId, state: RowState, failure: Option<&Failure>) {
+        self.change(id, |row| {
+            row.state = state;
+            row.ms = Some(epoch_ms().saturating_sub(row.started_at));
+            (row.code, row.message) = failure.map(|failure| (failure.code, failure.message.clone())).unzip();
+            tracing::info!(client = row.client, tool = row.tool, ms = row.ms, state = ?state, code = ?row.code, "call");
+        });
+    }
+
+    pub fn remove(&mut self, id: JobId) {
+        self.rows.retain(|row| row.id != id);
+        self.send_all();
+    }
+}
+
+impl Session {
+    pub(super) fn open_row(&mut self, id: JobId, connection: ConnectionId, tool: &Tool, args: &Fields) {
+        if tool.name == STATUS {
+            return;
+        }
+        let (client, run) = self.caller(connection);
+        let rows = &mut self.timeline.rows;
+        if rows.len() >= MAX_ROWS {
+            rows.iter().position(|row| row.ms.is_some()).map(|oldest| rows.remove(oldest));
+        }
+        rows.push_back(Row {
+            id,
+            client,
+            run,
+            tool: tool.name.to_owned(),
+            verb: tool.verb.to_owned(),
+            subject: None,
+            site: args.get("url").and_then(Value::as_str).and_then(site::of),
+            args: show(tool.masked(args)),
+            started_at: epoch_ms(),
+            ms: None,
+            state: RowState::Running,
+            code: None,
+            message: None,
+        });
+        self.timeline.change(id, |_| {});
+    }
+}
