@@ -1,0 +1,62 @@
+// Runs the host's calls, and ends them when the host says so or goes away.
+
+/** @import { Call as Message, Reply } from '../shared/protocol.js' */
+import { Changes } from './async.js';
+import { Call } from './call.js';
+import { DocumentGone, Failure, messageOf } from './failure.js';
+import { onHost, onLinkChange, send } from './link.js';
+import { HANDLERS } from './tools/index.js';
+
+/** @type {Map<number, Call>} */
+const calls = new Map();
+const changes = new Changes();
+
+/** Resolves once no call is in flight. */
+export const idle = () => changes.until(() => calls.size === 0, Infinity);
+
+/**
+ * @param {Call} call
+ * @returns {Promise<Reply>}
+ */
+async function handle(call) {
+  const handler = /** @type {Record<string, (args: any, call: Call) => Promise<Reply>>} */ (HANDLERS)[call.tool];
+  if (handler) return handler(call.args, call);
+  const advice = 'Update the extension: run `browsentic install`, then reload it at chrome://extensions.';
+  throw new Failure('VERSION_MISMATCH', `this extension does not have ${call.tool}. ${advice}`);
+}
+
+/**
+ * @param {number} id
+ * @param {Message} message
+ */
+async function run(id, message) {
+  const call = new Call(id, message);
+  calls.set(id, call);
+  try {
+    const reply = await call.race(handle(call));
+    const { tabId, activeTabId } = call.place;
+    const fields = { tabId, ...reply.fields, activeTabId };
+    if (!call.signal.aborted) send({ op: 'result', id, outcome: { Ok: { ...reply, fields } }, note: call.note });
+  } catch (error) {
+    const fault = 'the browser refused a step of the call. Look at the page again before you retry.';
+    const failure = error instanceof Failure ? error : new Failure('ACTION_FAILED', fault, messageOf(error));
+    const code = failure instanceof DocumentGone && call.acted ? 'OUTCOME_UNKNOWN' : failure.code;
+    const Err = { code, message: failure.message, body: failure.body };
+    if (!call.signal.aborted) send({ op: 'result', id, outcome: { Err }, note: call.note });
+  }
+  call.end();
+  if (calls.get(id) === call) calls.delete(id);
+  changes.changed();
+}
+
+onHost('call', ({ id, call }) => run(id, call));
+onHost('cancel', ({ id }) => calls.get(id)?.end());
+onHost('rejoined', ({ id, timing }) => calls.get(id)?.retime(timing));
+onHost('answer', ({ id, seq, answer }) => calls.get(id)?.answered(seq, answer));
+// A card may stay up for minutes, and must not hold up its tab.
+onHost('cards', ({ cards }) => {
+  for (const { row } of cards) calls.get(row)?.yieldTurn();
+});
+onLinkChange(() => {
+  for (const call of calls.values()) call.end();
+});

@@ -1,0 +1,49 @@
+// Where tools may go: only to http(s) documents, and never to a site that the host's policy blocks.
+
+import { Failure } from './failure.js';
+import { onHost } from './link.js';
+
+/** The policy as the host last sent it, which is always before a call. */
+export const policy = { blocked: /** @type {string[]} */ ([]), downloadsDenied: false };
+
+onHost('policy', ({ blocked, downloadsDenied }) => Object.assign(policy, { blocked, downloadsDenied }));
+
+/** The origin of an http(s) URL, or of a `blob:` URL that such a page made. @param {string} [url] */
+export function originOf(url = '') {
+  const origin = URL.parse(url)?.origin;
+  return origin?.startsWith('http') ? origin : undefined;
+}
+
+/** @param {string} [url] */
+export function siteOf(url) {
+  const origin = originOf(url);
+  return origin && new URL(origin).hostname.replace(/\.+$/, '');
+}
+
+/** @param {string} [url] */
+export function isBlocked(url) {
+  const site = policy.blocked.length > 0 && siteOf(url);
+  return !!site && policy.blocked.some((blocked) => site === blocked || site.endsWith(`.${blocked}`));
+}
+
+/** @param {string} [url] */
+export function refuseBlocked(url) {
+  if (isBlocked(url)) throw new Failure('BLOCKED', 'the person has blocked that site for agents. Do without it.');
+}
+
+/** @param {string} [url] */
+export function notAWebPage(url = '') {
+  const kind = /^[a-z-]+:/.exec(url)?.[0] ?? 'blank';
+  const advice = 'Open a web page with page_openTab, or choose another tab from page_listTabs.';
+  return new Failure('TAB_UNREACHABLE', `tools work only on http(s) pages, and this one is ${kind}. ${advice}`);
+}
+
+/** A URL that may be loaded or fetched. @param {string} text */
+export function webUrl(text) {
+  const url = URL.parse(text);
+  if (!url)
+    throw new Failure('INVALID_INPUT', 'url is not a whole URL. Give one that starts with https:// or http://.');
+  if (!/^https?:$/.test(url.protocol)) throw notAWebPage(url.href);
+  refuseBlocked(url.href);
+  return url.href;
+}

@@ -1,0 +1,18 @@
+// Every tool's handler. The type checker fails here when the host declares a tool that has none.
+
+/** @import { Reply, ToolInputs } from '../../shared/protocol.js' */
+/** @import { Call } from '../call.js' */
+import { BUILD } from '../../shared/build.js';
+import { tabTools } from './tabs.js';
+import { waitTools } from './wait.js';
+
+/** @typedef {{[Tool in keyof ToolInputs]: (args: ToolInputs[Tool], call: Call) => Promise<Reply>}} Handlers */
+
+/** @type {Partial<Handlers>} */
+export const HANDLERS = {
+  async browsentic_status() {
+    return { fields: { extension: { version: chrome.runtime.getManifest().version, build: BUILD } } };
+  },
+  ...tabTools,
+  ...waitTools,
+};

@@ -1,0 +1,27 @@
+// page_waitForElement.
+
+/** @import { Handlers } from './index.js' */
+import { Failure } from '../failure.js';
+import { searchUntil } from '../targets.js';
+
+/** @satisfies {Partial<Handlers>} */
+export const waitTools = {
+  async page_waitForElement({ target, state, timeoutMs }, call) {
+    await call.doc();
+    call.waiting(`the element to be ${state}`);
+    const [seen, wanted] = [['visible', 'hidden'].includes(state), ['visible', 'attached'].includes(state)];
+    /** @param {{matches: import('../targets.js').Match[]}} found */
+    const present = ({ matches }) => matches.find((match) => match.visible || !seen);
+    const options = { partial: true, hidden: !seen };
+    const found = await searchUntil(call, target, options, (found) => !!present(found) === wanted, timeoutMs).catch(
+      (error) => {
+        if (wanted || !(error instanceof Failure && error.code === 'STALE_REF')) throw error;
+        return { matches: [], near: [] };
+      },
+    );
+    const match = present(found);
+    if (!!match === wanted) return { fields: { state, ref: match?.ref }, body: match?.line };
+    const message = `the target was not ${state} within ${timeoutMs} ms. Wait longer, or look with page_getPageInfo.`;
+    throw new Failure('TIMEOUT', message, match?.line ?? (found.near.join('\n') || undefined));
+  },
+};
