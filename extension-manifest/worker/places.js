@@ -16,6 +16,8 @@ let places = new Map();
 /** Runs by the tabs that they work in. @type {Map<number, string>} */
 const held = new Map();
 
+const save = () => chrome.storage.local.set({ places: [...places].slice(-MOST_PLACES) });
+
 // Tab ids mean nothing once the browser has restarted, but they do after the extension has reloaded, which looks the
 // same from here. So when session storage is new, a place is kept only if its tabs are still open.
 const loaded = (async () => {
@@ -26,8 +28,6 @@ const loaded = (async () => {
   places = new Map([...places].filter(([, { pinned, last }]) => open.has(pinned ?? last)));
   await Promise.all([save(), chrome.storage.session.set({ begun: true })]);
 })();
-
-const save = () => chrome.storage.local.set({ places: [...places].slice(-MOST_PLACES) });
 
 /**
  * @param {string} connection
