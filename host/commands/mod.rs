@@ -4,7 +4,9 @@ mod shell;
 
 use crate::{
     budget::Overrides,
-    documents, install,
+    documents,
+    driver::keeper,
+    install,
     mcp::{self, Client},
     session,
     store::{Paths, log},
@@ -53,6 +55,8 @@ enum Command {
     Logs,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    #[command(name = keeper::COMMAND, hide = true)]
+    KeepAgent,
 }
 
 #[derive(Args)]
@@ -91,6 +95,7 @@ fn run() -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     match Arguments::parse().command {
+        Command::KeepAgent => return Ok(block_on(keeper::keep())?.into()),
         Command::Install(command) => return command.run(),
         Command::Call { profile, tool, json } => {
             return block_on(shell::call(profile.client()?, overrides(), &tool, json))?;

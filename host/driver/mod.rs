@@ -10,13 +10,13 @@ pub use find::Cli;
 
 use crate::{
     protocol::{Code, Failure},
-    runners::{Event, OwnFile, Plan, Reader, Runner, Surroundings, Vetted, explain},
-    store::disk,
+    runners::{Event, OwnFile, Plan, Purpose, Reader, Request, Runner, Surroundings, Vetted, explain},
+    store::{disk, text},
 };
 use process::Process;
 use std::{
     collections::{BTreeMap, VecDeque},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 use tokio::time::timeout;
@@ -32,16 +32,29 @@ const HARMLESS: &str = "HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ TMPDIR XDG
     LOCALAPPDATA PROGRAMDATA PROGRAMFILES*";
 
 impl Cli {
-    /// Reads those of the person's own configuration files that a plan for `folder` must take into account.
-    pub fn own_files(&self, folder: &Path) -> Vec<OwnFile> {
+    /// A request for this CLI, with those of the person's own configuration files that its plan must heed.
+    pub async fn request(
+        &self,
+        purpose: Purpose,
+        folder: PathBuf,
+        prompt: String,
+        model: Option<String>,
+    ) -> Result<Request, Failure> {
+        let cli = self.clone();
+        let gather = move || Request { own_files: cli.own_files(&folder), purpose, folder, prompt, model };
+        tokio::task::spawn_blocking(gather)
+            .await
+            .map_err(|_| explain(self.runner, "has settings that cannot be read", ""))
+    }
+
+    fn own_files(&self, folder: &Path) -> Vec<OwnFile> {
         let paths = (self.runner.own_files)(&Surroundings { home: &self.home, folder, env: &self.env });
-        let read = |path: std::path::PathBuf| {
+        let read = |path: PathBuf| {
             let bytes = match disk::read_if_present(&path) {
                 Err(error) if error.kind() == std::io::ErrorKind::NotADirectory => return None,
                 other => other.transpose()?,
             };
-            // `decode` goes by a byte-order mark where there is one.
-            let text = bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+            let text = bytes.map(|bytes| text::decode(&bytes).0);
             Some(OwnFile { path, text: text.map_err(|error| error.to_string()) })
         };
         paths.into_iter().filter_map(read).collect()

@@ -1,7 +1,7 @@
 //! Gemini CLI.
 
 use super::{
-    Event, FileKind, Limits, Mentions, Plan, Reader, Request, Runner, SERVER, no_files,
+    Event, Limits, Mentions, Plan, Reader, Request, Runner, SERVER, no_files,
     prompt::INSTRUCTIONS,
     reader::{Tool, first_text, text},
 };
@@ -19,7 +19,8 @@ pub static RUNNER: Runner = Runner {
     models: &[],
     limits: Limits { call_ms: 600_000, result_bytes: 38_000 },
     keeps_first_prompt: false,
-    opens: &[FileKind::Text, FileKind::Pdf, FileKind::Image],
+    // With its tools off only `@path` reads a file, and that skips a PDF.
+    opens: &[],
     credentials: &[
         "GEMINI_API_KEY",
         "GEMINI_MODEL",
@@ -49,9 +50,6 @@ fn plan(request: &Request) -> Result<Plan, Failure> {
     } else {
         // An empty list would allow them all.
         plan.flags("--allowed-mcp-server-names browsentic-none");
-    }
-    if let Some(file) = request.file() {
-        plan.stdin += &format!("\n@{file}");
     }
     plan.file("policy.toml", policy)
         .file(".gemini/settings.json", settings)

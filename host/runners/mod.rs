@@ -85,6 +85,12 @@ impl Runner {
         vet::vet(self, request, (self.plan)(request)?)
     }
 
+    /// Its entry among the `[agents.NAME]` of config.toml, under any of its names.
+    pub fn settings<'a, T>(&self, agents: &'a BTreeMap<String, T>) -> Option<&'a T> {
+        let under_alias = || agents.iter().find(|(name, _)| named(name).is_some_and(|runner| runner.name == self.name));
+        agents.get(self.name).or_else(|| Some(under_alias()?.1))
+    }
+
     pub fn install_fix(&self) -> String {
         format!(
             "Install it with `{}`, or give its full path as `bin` under `[agents.{}]` in config.toml.",

@@ -1,8 +1,8 @@
 //! Qwen Code.
 
-use super::{Limits, Mentions, Plan, Request, Runner, SERVER, claude, no_files, prompt::INSTRUCTIONS};
+use super::{Event, Limits, Mentions, Plan, Reader, Request, Runner, SERVER, claude, no_files, prompt::INSTRUCTIONS};
 use crate::protocol::Failure;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub static RUNNER: Runner = Runner {
     name: "qwen",
@@ -22,7 +22,7 @@ pub static RUNNER: Runner = Runner {
     mentions: Mentions::UnlessEscaped,
     closes: true,
     plan,
-    read: claude::read,
+    read,
 };
 
 /// There is no way to name only the tools to keep. The reader stops a run that is offered one that is missing here.
@@ -45,4 +45,12 @@ fn plan(request: &Request) -> Result<Plan, Failure> {
     }
     plan.maybe("--resume", request.resume()).maybe("--model", request.model.as_ref());
     Ok(plan)
+}
+
+fn read(reader: &mut Reader, line: &Value) {
+    // Its usage is summed over the whole session, so it is left out.
+    if line["type"] == "result" && line["is_error"] != true {
+        return reader.emit(Event::Finished);
+    }
+    claude::read(reader, line);
 }

@@ -34,7 +34,11 @@ fn plan(request: &Request) -> Result<Plan, Failure> {
     plan.flags("--output streaming --trust --agent ask");
     if let Some(server) = request.server() {
         let seconds = RUNNER.limits.call_ms / 1000;
-        let entry = server.entry(json!({"name": SERVER, "transport": "stdio", "tool_timeout_sec": seconds}));
+        let mut entry = server.entry(json!({"name": SERVER, "transport": "stdio", "tool_timeout_sec": seconds}));
+        // Vibe reuses an earlier list of tools while the variables' names stay the same, and would then go on without
+        // ever learning whether the server starts.
+        let run = server.env.get("BROWSENTIC_AGENT_RUN").map_or("", String::as_str);
+        entry["env"][format!("BROWSENTIC_RUN_{run}")] = "1".into();
         let mut config = format!("mcp_servers = [{}]\n", toml(&entry));
         for tool in &server.tools {
             config += &format!("\n[tools.{SERVER}_{tool}]\npermission = \"always\"\n");

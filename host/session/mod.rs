@@ -3,6 +3,7 @@
 mod browser;
 mod calls;
 mod cards;
+mod chat;
 mod clients;
 mod job;
 mod panel;
@@ -39,6 +40,7 @@ enum Event {
     Disconnected(ConnectionId),
     Permit { job: JobId, seq: u64, need: Need },
     Finished(JobId, Outcome),
+    Chat(chat::Signal),
 }
 
 struct Session {
@@ -61,6 +63,7 @@ struct Session {
     cards: Vec<cards::Asked>,
     runs: HashMap<String, runs::Access>,
     timeline: Timeline,
+    chat: chat::Chat,
 }
 
 /// Serves the browser on stdin and stdout until it goes away.
@@ -86,6 +89,7 @@ pub async fn serve(paths: Paths) {
         jobs: HashMap::new(),
         cards: Vec::new(),
         runs: HashMap::new(),
+        chat: chat::Chat::default(),
     };
     loop {
         let event = match session.ledger.next_tick() {
@@ -129,6 +133,7 @@ impl Session {
             Event::Disconnected(connection) => self.disconnect(connection),
             Event::Permit { job, seq, need } => self.permit(job, seq, need),
             Event::Finished(job, outcome) => self.finish(job, outcome),
+            Event::Chat(signal) => self.hear_turn(signal),
         }
     }
 

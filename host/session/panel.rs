@@ -48,7 +48,8 @@ impl Session {
             PanelRequest::Rename { name } => {
                 Profiles::rename(&self.paths, &self.identity.profile_id, &name).map(|name| self.identity.profile = name)
             }
-            PanelRequest::Chat { .. } | PanelRequest::Files { .. } | PanelRequest::Unknown => return,
+            PanelRequest::Chat { request } => return self.hear_chat(request),
+            PanelRequest::Files { .. } | PanelRequest::Unknown => return,
         };
         if let Err(error) = changed {
             self.tell_panel(PanelEvent::Problem { message: format!("{error:#}") });

@@ -75,6 +75,7 @@ impl Session {
             || Failure::new(Code::Cancelled, "the person pressed Stop. Do not carry on unless they ask you to.");
         self.stop_calls(None, &failure.unwrap_or_else(stopped));
         self.browser.send(ToWorker::Stopped);
+        self.stop_turns();
         for run in self.runs.keys().cloned().collect::<Vec<_>>() {
             self.end_access(&run);
         }

@@ -1,6 +1,6 @@
 //! The latest jobs of every client, as the panel shows them.
 
-use super::{Session, browser::Browser};
+use super::{Session, browser::Browser, chat};
 use crate::{
     approval::{ConnectionId, JobId},
     protocol::{
@@ -13,9 +13,10 @@ use crate::{
 };
 use serde_json::Value;
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     time::{SystemTime, UNIX_EPOCH},
 };
+use tokio::sync::mpsc::UnboundedSender;
 
 const MAX_ROWS: usize = 200;
 
@@ -24,6 +25,8 @@ pub struct Timeline {
     browser: Browser,
     /// A panel is open.
     pub watched: bool,
+    /// The turns that keep their rows in a conversation, by run.
+    pub followers: HashMap<String, UnboundedSender<chat::Input>>,
 }
 
 pub fn epoch_ms() -> u64 {
@@ -40,7 +43,7 @@ fn show(args: Fields) -> String {
 
 impl Timeline {
     pub fn new(browser: Browser) -> Self {
-        Self { rows: VecDeque::new(), browser, watched: false }
+        Self { rows: VecDeque::new(), browser, watched: false, followers: HashMap::new() }
     }
 
     pub fn send_all(&self) {
@@ -51,6 +54,9 @@ impl Timeline {
     pub fn change(&mut self, id: JobId, change: impl FnOnce(&mut Row)) {
         let Some(row) = self.rows.iter_mut().rfind(|row| row.id == id) else { return };
         change(row);
+        if let Some(turn) = row.run.as_ref().and_then(|run| self.followers.get(run)) {
+            let _ = turn.send(chat::Input::Row(row.clone()));
+        }
         if self.watched {
             self.browser.send(ToWorker::Panel { event: Box::new(PanelEvent::Row { row: row.clone() }) });
         }

@@ -69,6 +69,12 @@ impl Conversations {
         Ok(conversation)
     }
 
+    /// Blocks until no host is at work on a conversation.
+    pub fn wait_for(&self, id: &str) -> Result<Conversation, Failure> {
+        let _ = File::open(self.path(id)?.with_extension("lock")).and_then(|lock| lock.lock_shared());
+        self.open(id)
+    }
+
     pub fn latest(&self) -> Option<String> {
         self.newest_first()
             .into_iter()

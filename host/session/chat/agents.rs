@@ -1,0 +1,132 @@
+//! Which agent a turn uses, and what the chooser shows of each.
+
+use super::{Context, blocking};
+use crate::{
+    driver::Cli,
+    protocol::{
+        Code, Failure,
+        chat::{AgentInfo, ChatEvent},
+    },
+    runners::{self, Runner},
+    store::{
+        Paths,
+        config::{self, Config, Edit},
+    },
+    tools::quote,
+};
+use futures_util::future::join_all;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+/// What is known of each agent's sign-in, from asking it or from its last turn.
+#[derive(Clone, Default)]
+pub struct SignIns(Arc<Mutex<HashMap<&'static str, bool>>>);
+
+impl SignIns {
+    fn get(&self, runner: &Runner) -> Option<bool> {
+        self.0.lock().ok()?.get(runner.name).copied()
+    }
+
+    /// Whether this is news.
+    pub fn set(&self, runner: &Runner, signed_in: bool) -> bool {
+        self.0.lock().is_ok_and(|mut known| known.insert(runner.name, signed_in) != Some(signed_in))
+    }
+}
+
+pub struct Agent {
+    pub runner: &'static Runner,
+    pub cli: Result<Cli, Failure>,
+    pub model: Option<String>,
+}
+
+impl Agent {
+    /// This looks through folders, so it blocks.
+    fn of(runner: &'static Runner, config: &Config, paths: &Paths) -> Self {
+        let own = runner.settings(&config.agents).cloned().unwrap_or_default();
+        let model = own.model.map(|model| model.trim().to_owned()).filter(|model| !model.is_empty());
+        Self { runner, cli: Cli::find(runner, own.bin.as_deref(), &paths.home), model }
+    }
+
+    /// The one in config.toml, or else the first that is installed.
+    pub fn chosen(config: &Config, paths: &Paths) -> Result<Self, Failure> {
+        let of = |runner| Self::of(runner, config, paths);
+        let Some(name) = config.agent.as_deref().filter(|name| !name.trim().is_empty()) else {
+            return Ok(runners::ALL
+                .into_iter()
+                .map(of)
+                .find(|agent| agent.cli.is_ok())
+                .unwrap_or_else(|| of(runners::ALL[0])));
+        };
+        let in_file = |failure: Failure| format!("{}: {}", paths.config_file().display(), failure.message);
+        known(name).map(of).map_err(|failure| Failure::new(Code::ConfigInvalid, in_file(failure)))
+    }
+
+    fn info(&self, sign_ins: &SignIns) -> AgentInfo {
+        let runner = self.runner;
+        let signed_in = sign_ins.get(runner).filter(|_| self.cli.is_ok());
+        let missing = self.cli.as_ref().err().map(|failure| failure.message.clone());
+        AgentInfo {
+            name: runner.name.into(),
+            label: runner.label.into(),
+            beta: runner.beta,
+            installed: self.cli.is_ok(),
+            signed_in,
+            fix: missing.or_else(|| (signed_in == Some(false)).then(|| runner.sign_in_fix())),
+            model: self.model.clone(),
+            models: runner.models.iter().map(|model| (*model).to_owned()).collect(),
+        }
+    }
+}
+
+fn known(name: &str) -> Result<&'static Runner, Failure> {
+    runners::named(name).ok_or_else(|| {
+        let names = runners::ALL.map(|runner| runner.name).join(", ");
+        Failure::new(Code::InvalidInput, format!("There is no agent {}. Choose one of {names}.", quote(name)))
+    })
+}
+
+pub fn choose(paths: &Paths, agent: &str, model: Option<&str>) -> Result<(), Failure> {
+    let name = known(agent)?.name;
+    let save = |keys: &[&str], value| {
+        config::edit(paths, Edit::Text(keys, value))
+            .map_err(|error| Failure::new(Code::ConfigInvalid, format!("{error:#}")))
+    };
+    match model.map(str::trim) {
+        None => {}
+        Some("") => save(&["agents", name, "model"], None)?,
+        Some(model) if runners::is_plain_value(model) => save(&["agents", name, "model"], Some(model))?,
+        Some(model) => {
+            return Err(Failure::new(Code::InvalidInput, format!("{} is not the name of a model.", quote(model))));
+        }
+    }
+    save(&["agent"], Some(name))
+}
+
+/// Tells the panels of every agent, then asks those that are not known to be signed in.
+pub async fn report(context: Context) {
+    let context = &context;
+    let doubtful = |cli: &Cli| context.sign_ins.get(cli.runner) != Some(true);
+    let check = |cli: Cli| async move {
+        if cli.is_signed_in().await.is_some_and(|signed_in| context.sign_ins.set(cli.runner, signed_in)) {
+            tell(context).await;
+        }
+    };
+    join_all(tell(context).await.into_iter().filter(doubtful).map(check)).await;
+}
+
+/// Tells the panels what is known now, and gives the CLIs that are installed.
+pub async fn tell(context: &Context) -> Vec<Cli> {
+    let context = context.clone();
+    let survey = move || {
+        // The panel is told of a broken file elsewhere, and can still show what is installed.
+        let config = Config::load(&context.paths).unwrap_or_default();
+        let all = runners::ALL.map(|runner| Agent::of(runner, &config, &context.paths));
+        let chosen = Agent::chosen(&config, &context.paths).map_or(runners::ALL[0], |agent| agent.runner);
+        let agents = all.iter().map(|agent| agent.info(&context.sign_ins)).collect();
+        context.tell(ChatEvent::Agents { agents, chosen: chosen.name.into() });
+        Ok(all.into_iter().filter_map(|agent| agent.cli.ok()).collect())
+    };
+    blocking(survey).await.unwrap_or_default()
+}
