@@ -93,6 +93,11 @@ impl Browser {
         self.name.split_once('-').map_or(self.name, |(family, _)| family)
     }
 
+    /// Whether it is one of Google's own builds.
+    pub fn is_branded(&self) -> bool {
+        self.family() == "chrome"
+    }
+
     pub fn extensions_page(&self) -> String {
         let scheme = if self.name == "chromium" { "chrome" } else { self.family() };
         format!("{scheme}://extensions")

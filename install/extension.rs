@@ -39,6 +39,17 @@ impl Files {
         self.0.iter().filter(|(name, bytes)| differs(name, bytes)).map(|(name, _)| name.as_str()).collect()
     }
 
+    /// As `stale`, less the one file that depends on how the extension was installed.
+    pub fn damaged(&self, folder: &Path) -> Vec<&str> {
+        self.stale(folder).into_iter().filter(|name| *name != BUILD_FILE).collect()
+    }
+
+    /// The build of the extension in `folder`.
+    pub fn build_in(folder: &Path) -> Option<String> {
+        let text = fs::read_to_string(folder.join(BUILD_FILE)).ok()?;
+        Some(text.strip_prefix("export const BUILD = '")?.split_once('\'')?.0.to_owned())
+    }
+
     /// Makes `folder` hold exactly these files. The folder itself stays, or the browser would drop the extension.
     pub fn unpack(&self, folder: &Path) -> io::Result<()> {
         let mut stale = self.stale(folder);
@@ -91,8 +102,7 @@ pub fn parse_id(text: &str) -> Result<String, &'static str> {
 
 /// Whether `folder` is absent, empty or a copy of our extension, so that nothing of the person's is lost in it.
 pub fn may_replace(folder: &Path) -> bool {
-    let is_ours = fs::read_to_string(folder.join(BUILD_FILE)).is_ok_and(|text| text.starts_with("export const BUILD"));
-    is_ours || !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some())
+    Files::build_in(folder).is_some() || !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some())
 }
 
 /// Writes the zip that the stores take. The same sources always give the same bytes.

@@ -6,12 +6,13 @@ use super::{
     extension::{self, Files},
     machine::Machine,
     program,
-    record::{Record, Registration},
+    record::{Record, Registration, new_folders},
     registration::Manifest,
     say, say_step,
     survey::{Survey, Target},
 };
 use crate::{
+    link::hosts,
     protocol::BUILD,
     store::{Paths, disk},
 };
@@ -19,7 +20,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Options {
     /// Register only with this browser: chrome, edge, chromium, brave, vivaldi, arc, or a channel such as chrome-beta
     #[arg(long = "browser", value_name = "NAME", value_parser = Browser::named, value_delimiter = ',', num_args = 1..)]
@@ -114,7 +115,7 @@ impl Installer<'_> {
         extension_ids.dedup();
         let manifest = Manifest::new(&self.program, [&self.id].into_iter().chain(&extension_ids));
         let current = Manifest::read(place).is_ok_and(|found| found == manifest);
-        self.record.note_new_folders(&place.manifest);
+        self.record.folders.extend(new_folders(&place.manifest));
         self.step(title, &place.manifest, current, || manifest.write(place))?;
         self.record.registrations.retain(|known| known.place != *place);
         self.record.registrations.push(Registration { place: place.clone(), extension_ids });
@@ -135,7 +136,7 @@ impl Installer<'_> {
             )
         };
         let edit = client.plan(&file, &server).map_err(by_hand)?;
-        self.record.note_new_folders(&file);
+        self.record.folders.extend(new_folders(&file));
         let write = || disk::write_atomically(&file, edit.bytes.as_deref().unwrap_or_default());
         self.step(client.title(), &file, edit.bytes.is_none(), write).map_err(by_hand)?;
         if let Some(old) = edit.replaces {
@@ -184,7 +185,7 @@ impl Installer<'_> {
 }
 
 /// Returns whether everything that was asked for is in place.
-pub fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Result<bool> {
+pub async fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Result<bool> {
     let survey = match &options.user_data_dir {
         Some(folder) => Survey::of_profile(folder, machine, paths)?,
         None => Survey::of_browsers(&options.browsers, machine, paths)?,
@@ -200,8 +201,7 @@ pub fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Resul
         "{} holds files that are not ours: move them, or set BROWSENTIC_HOME to another folder",
         paths.extension_dir().display()
     );
-    let mut fresh = Record::default();
-    fresh.note_new_folders(&record_file);
+    let own_folders = new_folders(&record_file);
     let _only_installer = (!options.dry_run).then(|| disk::lock(&record_file)).transpose().with_context(|| {
         format!(
             "{} cannot be written; make it writable, or set BROWSENTIC_HOME to a folder that is",
@@ -209,7 +209,7 @@ pub fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Resul
         )
     })?;
     let (mut record, id) = (Record::load(paths), extension::id()?);
-    record.folders.append(&mut fresh.folders);
+    record.folders.extend(own_folders);
     let mut installer =
         Installer { options, paths, machine, record, id, program, manifests: Vec::new(), clients: Vec::new() };
 
@@ -227,6 +227,10 @@ pub fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Resul
         problems.extend(installer.add_to_client(client).err().map(|error| format!("{}: {error:#}", client.title())));
     }
     installer.save_record()?;
+    if !options.dry_run {
+        // A hello from another build makes each running extension look at its files, and reload if they are new.
+        hosts::find(paths, &hosts::hello("install")).await.ok();
+    }
 
     if options.json {
         say(json!({

@@ -66,6 +66,11 @@ impl Machine {
         }
     }
 
+    pub fn describe_program_folders(&self) -> String {
+        let folders: Vec<_> = self.program_folders().iter().map(|folder| folder.display().to_string()).collect();
+        format!("[{}]", folders.join(", "))
+    }
+
     /// `path` as one word of a command for the person to type.
     pub fn quote(&self, path: &Path) -> String {
         let text = path.to_string_lossy();

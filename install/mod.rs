@@ -2,6 +2,8 @@
 
 mod browsers;
 mod clients;
+mod demo;
+mod doctor;
 mod extension;
 mod installer;
 mod machine;
@@ -21,6 +23,10 @@ pub enum Command {
     Install(installer::Options),
     /// Remove what `install` wrote
     Uninstall(uninstaller::Options),
+    /// Check each link from an agent to the browser, and name the fix for any fault
+    Doctor(doctor::Options),
+    /// Start a browser on a throwaway profile, and read a page through MCP, the host and the extension
+    Demo(demo::Options),
     /// Write the extension as a zip for the Chrome Web Store and Edge Add-ons
     Pack {
         #[arg(default_value = concat!("browsentic-extension-", env!("CARGO_PKG_VERSION"), ".zip"))]
@@ -29,13 +35,14 @@ pub enum Command {
 }
 
 impl Command {
-    /// Call this outside any async runtime: a command that needs one starts its own.
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub async fn run(self) -> anyhow::Result<ExitCode> {
         let paths = Paths::from_env()?;
         let machine = Machine::current(&paths);
         let succeeded = match self {
-            Self::Install(options) => installer::run(&options, &paths, &machine)?,
+            Self::Install(options) => installer::run(&options, &paths, &machine).await?,
             Self::Uninstall(options) => uninstaller::run(&options, &paths, &machine)?,
+            Self::Doctor(options) => doctor::run(&options, &paths, &machine).await?,
+            Self::Demo(options) => demo::run(&options, &paths, &machine).await.map(|()| true)?,
             Self::Pack { file } => {
                 extension::pack(&file)?;
                 say(file.display());

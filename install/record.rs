@@ -4,6 +4,7 @@ use super::{browsers::Place, clients::Added};
 use crate::store::{Paths, disk};
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeSet,
     io,
     path::{Path, PathBuf},
 };
@@ -19,7 +20,7 @@ pub struct Record {
     pub registrations: Vec<Registration>,
     pub clients: Vec<Added>,
     /// Folders that did not exist before.
-    pub folders: Vec<PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,11 +46,9 @@ impl Record {
         self.version = 1;
         disk::write_atomically(&Self::file(paths), &serde_json::to_vec_pretty(self)?)
     }
+}
 
-    /// Call before writing `file`.
-    pub fn note_new_folders(&mut self, file: &Path) {
-        let new = file.ancestors().skip(1).take_while(|folder| !folder.exists());
-        let new: Vec<_> = new.filter(|folder| !self.folders.iter().any(|known| known == folder)).collect();
-        self.folders.extend(new.into_iter().map(Path::to_owned));
-    }
+/// The folders that writing `file` will make.
+pub fn new_folders(file: &Path) -> Vec<PathBuf> {
+    file.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned).collect()
 }

@@ -16,8 +16,24 @@ pub struct Target {
     pub title: String,
     pub extensions_page: String,
     pub places: Vec<Place>,
+    /// The user data folder, and whether it is the browser's usual one.
+    pub folder: PathBuf,
+    pub is_default: bool,
 }
 
+impl Target {
+    pub fn profile(folder: &Path) -> Self {
+        Self {
+            title: "Profile".into(),
+            extensions_page: "chrome://extensions".into(),
+            places: vec![Place::in_profile(folder)],
+            folder: folder.to_owned(),
+            is_default: false,
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Survey {
     pub targets: Vec<Target>,
     /// Why each Snap or Flatpak browser is not among the targets.
@@ -67,7 +83,7 @@ impl Survey {
     /// Looks for the browsers in `only`, or for all if it is empty. Finding none that can be used is an error.
     pub fn of_browsers(only: &[&'static Browser], machine: &Machine, paths: &Paths) -> anyhow::Result<Self> {
         let wanted = |browser: &&Browser| only.is_empty() || only.iter().any(|named| named.name == browser.name);
-        let mut survey = Self { targets: Vec::new(), sandboxed: Vec::new() };
+        let mut survey = Self::default();
         let mut searched = String::new();
         for browser in BROWSERS.iter().filter(wanted) {
             let Some(profile) = browser.profile(machine) else {
@@ -83,6 +99,8 @@ impl Survey {
                     title: browser.title.into(),
                     extensions_page: browser.extensions_page(),
                     places: browser.places(machine, &paths.data("")),
+                    folder: profile,
+                    is_default: true,
                 });
             } else {
                 searched += &format!("\n  {}: {}", browser.title, profile.display());
@@ -92,11 +110,10 @@ impl Survey {
             return Ok(survey);
         }
         ensure!(survey.sandboxed.is_empty(), "{}", survey.sandboxed.join("\n"));
-        let folders: Vec<_> = machine.program_folders().iter().map(|folder| folder.display().to_string()).collect();
         bail!(
-            "no browser was found. We looked for its program in [{}] and for these profile folders:{searched}\n\
+            "no browser was found. We looked for its program in {} and for these profile folders:{searched}\n\
              Install one of them, or name a profile folder with --user-data-dir.",
-            folders.join(", ")
+            machine.describe_program_folders()
         )
     }
 
@@ -112,11 +129,6 @@ impl Survey {
             let title = format!("The browser of {}", folder.display());
             ensure!(!inside(&folder) || inside(&paths.data("")), explain(&title, sandbox));
         }
-        let target = Target {
-            title: "Profile".into(),
-            extensions_page: "chrome://extensions".into(),
-            places: vec![Place::in_profile(&folder)],
-        };
-        Ok(Self { targets: vec![target], sandboxed: Vec::new() })
+        Ok(Self { targets: vec![Target::profile(&folder)], sandboxed: Vec::new() })
     }
 }

@@ -17,7 +17,8 @@ use std::{
 };
 
 /// What `--purge` deletes under a `BROWSENTIC_HOME`, which may hold other things of the person's too.
-const STORED: [&str; 6] = ["config.toml", "grants.json", "conversations", "files", "logs", "run"];
+const STORED: [&str; 8] =
+    ["grants.json", "pause.json", "profiles.json", "agents", "conversations", "files", "logs", "run"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -97,6 +98,7 @@ fn remove_own_files(paths: &Paths, tally: &mut Tally) {
     }
     let existed = program.exists();
     tally.note("Program", &program, program::remove(paths).map(|()| existed).map_err(Into::into));
+    fs::remove_dir(paths.sockets_dir()).ok();
     // After a failure the record stays, for the next try.
     if tally.failed == 0 {
         fs::remove_file(&record_file).ok();
@@ -111,6 +113,11 @@ fn purge(paths: &Paths, everything: bool, tally: &mut Tally) {
     for stored in STORED.map(|name| paths.data(name)) {
         tally.delete("Data", &stored);
         fs::remove_file(stored.with_extension("lock")).ok();
+    }
+    for entry in fs::read_dir(paths.data("")).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().split_once(".damaged-").is_some_and(|(name, _)| STORED.contains(&name)) {
+            tally.delete("Data", &entry.path());
+        }
     }
     if everything && paths.root.is_none() && tally.failed == 0 {
         [Some(paths.data("").as_path()), config.parent()]
@@ -149,8 +156,7 @@ pub fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow::Resul
         purge(paths, !still_used, &mut tally);
     }
     // Deepest first, and only if empty.
-    record.folders.sort_by(|a, b| b.cmp(a));
-    for folder in record.folders.iter().chain([&paths.data("")]) {
+    for folder in record.folders.iter().rev().chain([&paths.data("")]) {
         fs::remove_dir(folder).ok();
     }
 

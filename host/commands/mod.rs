@@ -96,7 +96,7 @@ fn run() -> anyhow::Result<ExitCode> {
     }
     match Arguments::parse().command {
         Command::KeepAgent => return Ok(block_on(keeper::keep())?.into()),
-        Command::Install(command) => return command.run(),
+        Command::Install(command) => return block_on(command.run())?,
         Command::Call { profile, tool, json } => {
             return block_on(shell::call(profile.client()?, overrides(), &tool, json))?;
         }

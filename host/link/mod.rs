@@ -3,6 +3,7 @@
 pub mod frames;
 pub mod hosts;
 pub mod lines;
+#[cfg_attr(windows, path = "pipe/mod.rs")]
 pub mod socket;
 
 /// What a reader makes of the next frame or line.

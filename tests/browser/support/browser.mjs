@@ -10,7 +10,7 @@ import { BINARY, connect } from './client.mjs';
 import { until } from './until.mjs';
 
 const SOURCE = fileURLToPath(new URL('../../../extension-manifest', import.meta.url));
-const FLAGS = [
+export const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
   '--no-first-run',
