@@ -265,6 +265,7 @@ const PageText = (() => {
       if (tag === 'br') return this.rows.at(-1)?.flat ? this.space() : this.lineBreak();
       if (!this.look.shows(element, view) || !this.look.hasArea(element, view)) return;
       if (tag === 'iframe' || tag === 'frame') {
+        this.break(1);
         this.put('');
         this.parts.push(this.out, { frame: element });
         this.out = '';

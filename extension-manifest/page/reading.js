@@ -1,0 +1,135 @@
+// One reading of this document, as text, Markdown, HTML or an outline, and whether the page still reads the same.
+
+/** @typedef {'text' | 'markdown' | 'html' | 'outline'} ReadingKind */
+/** @typedef {string | {frameId: number | undefined, indent: number}} ReadingPart text, or where a frame's belongs */
+
+const Readings = (() => {
+  /** Checks cost nothing to speak of below this. Dearer ones are rationed, or many groups would take quadratic time. */
+  const CHEAP_MS = 2;
+  const SPARE_CHECKS = 3;
+  const REST_FACTOR = 10;
+
+  /**
+   * @param {ReadingKind} kind
+   * @param {Element} root
+   */
+  function take(kind, root) {
+    if (kind === 'html') return { pieces: Html.of(root) };
+    const stamp = new Stamps.Stamp();
+    const look = new Sight.Look({ wanted: kind === 'outline' ? Styles.ALL : Styles.HIDING, stamp });
+    /** @type {(string | FrameMark | OutlineEntry)[]} */
+    let pieces;
+    if (kind === 'outline') pieces = Outline.collect(root, look);
+    else {
+      look.expect(root);
+      const writer = kind === 'text' ? new PageText.Writer(look) : new Markdown.Writer(look);
+      look.walk(root, writer);
+      pieces = writer.finish();
+    }
+    // A short page is read again sooner than it is checked.
+    if (!look.index) return { pieces };
+    stamp.seal();
+    return { pieces, stamp };
+  }
+
+  /** @param {(string | FrameMark | OutlineEntry)[]} pieces */
+  const fingerprint = (pieces) =>
+    pieces.map((piece) => (typeof piece === 'string' ? piece : 'frame' in piece ? '' : piece.head + piece.tail)).join('\n');
+
+  /** @param {(string | FrameMark | OutlineEntry)[]} pieces */
+  async function spell(pieces) {
+    const entries = pieces.filter((piece) => typeof piece !== 'string' && 'head' in piece).length;
+    if (entries) await Refs.reserve(entries);
+    /** @type {(string | {frame: Element, indent: number})[]} */
+    const parts = [];
+    let text = '';
+    let newline = '';
+    for (const piece of pieces) {
+      if (typeof piece === 'string') text += piece;
+      else if ('frame' in piece) {
+        parts.push(text, { frame: piece.frame, indent: 0 });
+        text = '';
+      } else {
+        text += `${newline}${' '.repeat(piece.depth)}${Outline.line(piece)}`;
+        newline = '\n';
+        if (piece.role !== 'iframe') continue;
+        parts.push(text, { frame: piece.element, indent: piece.depth + 1 });
+        text = '';
+      }
+    }
+    const named = [...parts, text].map(async (part) =>
+      typeof part === 'string' ? part : { frameId: await Frames.idOf(part.frame), indent: part.indent },
+    );
+    return Promise.all(named);
+  }
+
+  class Reading {
+    /**
+     * @param {ReadingKind} kind
+     * @param {Element} root
+     */
+    constructor(kind, root) {
+      const { pieces, stamp } = take(kind, root);
+      this.kind = kind;
+      this.root = new WeakRef(root);
+      this.stamp = stamp;
+      /** The stamp is the reading's own, and not that of a later check, which found the same words only. */
+      this.proven = !!stamp;
+      this.print = fingerprint(pieces);
+      /** @type {Promise<ReadingPart[]>} */
+      this.parts = spell(pieces);
+      this.framed = pieces.some((piece) => typeof piece !== 'string' && ('frame' in piece || piece.role === 'iframe'));
+      this.differs = false;
+      this.edited = Tree.watch();
+      this.spare = { edited: SPARE_CHECKS, quiet: SPARE_CHECKS };
+      this.restUntil = 0;
+    }
+
+    /** Whether the live page has differed from this reading. */
+    hasChanged() {
+      const start = performance.now();
+      if (this.differs || (start < this.restUntil && this.spare[this.edited() ? 'edited' : 'quiet']-- <= 0)) return this.differs;
+      if (!this.stamp?.holds()) {
+        const root = this.root.deref();
+        const again = root?.isConnected ? take(this.kind, root) : undefined;
+        this.differs = !again || fingerprint(again.pieces) !== this.print;
+        this.stamp = again?.stamp;
+        this.proven = false;
+        if (this.differs) this.stamp?.void();
+      }
+      this.edited = Tree.watch();
+      const cost = performance.now() - start;
+      this.restUntil = cost < CHEAP_MS ? 0 : start + REST_FACTOR * cost;
+      return this.differs;
+    }
+  }
+
+  /** The latest of each kind. @type {Map<ReadingKind, Reading>} */
+  const latest = new Map();
+
+  /**
+   * A reading of the page as it is now: the last one, if its stamp proves that nothing has changed since.
+   * @param {ReadingKind} kind
+   * @param {Element} root
+   */
+  function of(kind, root) {
+    const last = latest.get(kind);
+    // A frame may be replaced, or come within reach, with no trace in this document.
+    if (last?.root.deref() === root && last.proven && !last.framed && last.stamp?.holds()) {
+      last.spare = { edited: SPARE_CHECKS, quiet: SPARE_CHECKS };
+      return last;
+    }
+    last?.stamp?.void();
+    const reading = new Reading(kind, root);
+    latest.set(kind, reading);
+    reading.parts.catch(() => latest.get(kind) === reading && latest.delete(kind));
+    return reading;
+  }
+
+  /** @param {ReadingKind} kind */
+  const forget = (kind) => latest.delete(kind);
+
+  return { of, forget };
+})();
+
+/** @typedef {ReturnType<typeof Readings.of>} PageReading */
