@@ -47,8 +47,12 @@
   });
 
   Kernel.handle('pickStep', (/** @type {{type: 'wider' | 'narrower' | 'previous' | 'next'}} */ { type }) => {
-    const element = trail.at(-1);
-    if (!element) return null;
+    // With no pointer, the keys start from the middle of the window.
+    if (!trail.at(-1)?.isConnected) {
+      trail = [beneath(innerWidth / 2, innerHeight / 2) ?? document.documentElement];
+      return current();
+    }
+    const element = trail[trail.length - 1];
     const look = new Sight.Look();
     /** @type {(parent: Element | null) => Element[]} */
     const shown = (parent) =>
@@ -80,6 +84,8 @@
     };
     return !!Tree.closest(trail[0] ?? document.scrollingElement, scrolled);
   });
+
+  Kernel.handle('pickForget', () => trail.splice(0).length);
 
   Kernel.handle('pickTake', async () => {
     const element = trail.at(-1);

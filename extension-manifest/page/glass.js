@@ -154,9 +154,4 @@
   );
 
   Kernel.handle('pickFade', (/** @type {{id: string}} */ { id }) => paneOf(id)?.fade());
-
-  Kernel.handle('pickClose', (/** @type {{id: string}} */ { id }) => {
-    paneOf(id)?.close();
-    if (paneOf(id)) pane = undefined;
-  });
 })();

@@ -28,6 +28,5 @@
     };
     layer.mark(element.getBoundingClientRect(), label);
     requestAnimationFrame(follow);
-    return Outline.describe(element);
   });
 })();

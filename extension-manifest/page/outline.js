@@ -10,33 +10,14 @@
  */
 
 const Outline = (() => {
-  const HANDLERS = '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [onpointerup]';
-  const INVITING = `${HANDLERS}, [draggable=true], [tabindex]:not([tabindex^="-"])`;
   const MAY_LIST = `a, area, button, input, select, textarea, label, summary, h1, h2, h3, h4, h5, h6, aside, footer, form,
     header, main, nav, search, section, table, fieldset, details, frame, meter, progress, [role], [contenteditable],
-    ${INVITING}`;
+    ${Clickables.INVITING}`;
   const NOTICES = new Set(['alert', 'heading', 'meter', 'progressbar']);
   /** Listed only with a name, without which they say nothing. */
   const NAMED_ONLY = new Set(['form', 'group', 'region', 'table']);
   const ITEM = 'tr, li, article, fieldset, [role=row], [role=listitem], [role=article]';
   const LONGEST_CONTEXT = 50;
-
-  /** Elements that the page's own world has found to have a click listener. @type {WeakSet<Element>} */
-  const listening = new WeakSet();
-
-  /**
-   * Whether people click an element although its role does not say so.
-   * @param {Element} element
-   * @param {string} tag
-   * @param {View} view
-   * @param {View} above
-   */
-  function isClickable(element, tag, view, above) {
-    if (tag === 'html' || tag === 'body') return false;
-    if (element instanceof HTMLLabelElement && element.control) return false;
-    if ((view.pointer && !above.pointer) || listening.has(element)) return true;
-    return element.hasAttributes() && element.matches(INVITING);
-  }
 
   /** @implements {Visitor} */
   class Collector {
@@ -71,12 +52,12 @@ const Outline = (() => {
       } else if (Lines.isContainer(role)) {
         if (!this.look.shows(element, view) || (role === 'iframe' && !this.shows(element, view))) return true;
         if (this.add(element, role, view, { needsName: NAMED_ONLY.has(role) })) this.containers.push(element);
-      } else if (!this.control && isClickable(element, tag, view, above)) {
+      } else if (!this.control && Clickables.is(element, tag, view, above)) {
         if (this.shows(element, view)) this.add(element, role, view, { clickable: true });
       } else if (NOTICES.has(role) && this.shows(element, view)) {
         this.add(element, role, view, { needsName: role === 'alert' || role === 'heading' });
       }
-      if (!this.look.isPlain(element, view, MAY_LIST, Styles.ASK.CURSOR)) return true;
+      if (Clickables.mayHold(element) || !this.look.isPlain(element, view, MAY_LIST, Styles.ASK.CURSOR)) return true;
       this.leave(element);
       return false;
     }
@@ -236,8 +217,18 @@ const Outline = (() => {
     for (const element of matches.keys()) if (!kept.has(element)) matches.delete(element);
   }
 
-  /** @param {OutlineEntry} entry after `Refs.reserve` */
+  /**
+   * A line of a whole outline, which gives a new ref to an element whose role or name has changed.
+   * @param {OutlineEntry} entry after `Refs.reserve`
+   */
   const line = ({ element, head, tail }) => `${Refs.of(element, head)} ${head}${tail}`;
+
+  /**
+   * A line anywhere else. It keeps the ref, since a button that counts its clicks is still that button.
+   * @param {OutlineEntry} entry after `Refs.reserve`
+   */
+  const mention = ({ element, head, tail }) =>
+    `${Refs.of(element, Refs.has(element) ? undefined : head)} ${head}${tail}`;
 
   /**
    * @param {Element[]} elements
@@ -252,7 +243,7 @@ const Outline = (() => {
       return { element, role, head: Lines.head(identity), tail: Lines.details(element, identity), depth: 0 };
     });
     tellApart(entries, look);
-    return entries.map(line);
+    return entries.map(mention);
   }
 
   /**
@@ -293,12 +284,14 @@ const Outline = (() => {
     await Refs.reserve(found.length);
     let out = '';
     for (const item of found) {
-      const next = `${out && '\n'}${typeof item === 'string' ? item : line(item)}`;
+      const next = `${out && '\n'}${typeof item === 'string' ? item : mention(item)}`;
       if (out.length + next.length > maxChars) break;
       out += next;
     }
     return out.toWellFormed();
   }
 
-  return { listening, INVITING, isClickable, collect, keepIn, line, describe: Lines.describe, lines, changes };
+  const describe = (/** @type {Element} */ element) => Lines.describe(element);
+
+  return { collect, keepIn, line, describe, lines, changes };
 })();

@@ -34,7 +34,9 @@ const Readings = (() => {
 
   /** @param {(string | FrameMark | OutlineEntry)[]} pieces */
   const fingerprint = (pieces) =>
-    pieces.map((piece) => (typeof piece === 'string' ? piece : 'frame' in piece ? '' : piece.head + piece.tail)).join('\n');
+    pieces
+      .map((piece) => (typeof piece === 'string' ? piece : 'frame' in piece ? '' : piece.head + piece.tail))
+      .join('\n');
 
   /** @param {(string | FrameMark | OutlineEntry)[]} pieces */
   async function spell(pieces) {
@@ -88,7 +90,8 @@ const Readings = (() => {
     /** Whether the live page has differed from this reading. */
     hasChanged() {
       const start = performance.now();
-      if (this.differs || (start < this.restUntil && this.spare[this.edited() ? 'edited' : 'quiet']-- <= 0)) return this.differs;
+      if (this.differs || (start < this.restUntil && this.spare[this.edited() ? 'edited' : 'quiet']-- <= 0))
+        return this.differs;
       if (!this.stamp?.holds()) {
         const root = this.root.deref();
         const again = root?.isConnected ? take(this.kind, root) : undefined;

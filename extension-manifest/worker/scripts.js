@@ -2,6 +2,7 @@
 
 export const SCRIPTS = [
   'shared/groups.js',
+  'shared/listeners.js',
   'page/kernel.js',
   'page/refs.js',
   'page/frames.js',
@@ -20,9 +21,13 @@ export const SCRIPTS = [
   'page/markdown.js',
   'page/html.js',
   'page/lines.js',
+  'page/clickables.js',
   'page/outline.js',
   'page/locate.js',
   'page/targets.js',
+  'page/reading.js',
+  'page/passages.js',
+  'page/snapshots.js',
   'page/selector.js',
   'page/overlay.js',
   'page/choice.js',

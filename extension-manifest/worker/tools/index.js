@@ -3,6 +3,9 @@
 /** @import { Reply, ToolInputs } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 import { BUILD } from '../../shared/build.js';
+import { outlineTools } from './outline.js';
+import { pickTools } from './pick.js';
+import { readTools } from './read.js';
 import { tabTools } from './tabs.js';
 import { waitTools } from './wait.js';
 
@@ -13,6 +16,9 @@ export const HANDLERS = {
   async browsentic_status() {
     return { fields: { extension: { version: chrome.runtime.getManifest().version, build: BUILD } } };
   },
+  ...outlineTools,
+  ...pickTools,
+  ...readTools,
   ...tabTools,
   ...waitTools,
 };
