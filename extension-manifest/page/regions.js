@@ -43,6 +43,7 @@ const Regions = (() => {
   /** The whole scrollable page, and the part of it in the window. Everything counts in a window of no size. */
   function page() {
     const viewport = { left: 0, top: 0, right: innerWidth || Infinity, bottom: innerHeight || Infinity };
+    if (!document.documentElement) return { viewport, whole: viewport };
     const scroller = document.scrollingElement ?? document.documentElement;
     const style = getComputedStyle(document.body ?? document.documentElement);
     const backwards = style.direction === 'rtl' || style.writingMode.endsWith('-rl');

@@ -273,6 +273,12 @@ const Sight = (() => {
      * @returns {boolean}
      */
     hasArea(element, view) {
+      // A frame of no size still has its border.
+      if (
+        element instanceof HTMLIFrameElement &&
+        this.measure(() => element.clientWidth < 2 || element.clientHeight < 2)
+      )
+        return false;
       // These two are several times quicker than a rectangle.
       const sized = () => element instanceof HTMLElement && element.offsetWidth > 1 && element.offsetHeight > 1;
       if (!view.doubt && !Regions.isEmpty(view.region) && this.measure(sized)) return true;

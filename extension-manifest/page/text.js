@@ -181,6 +181,7 @@ const PageText = (() => {
      * @param {View} view
      */
     putWhole(element, view) {
+      // biome-ignore lint/performance/useDomNodeTextContent: it is the rendered text that is wanted
       const text = element.innerText;
       if (view.display === 'table-cell') return this.putWords(text.trim());
       if (view.space !== 'collapse') return this.putLines(text);

@@ -63,10 +63,8 @@ class Pointer {
   /** @param {{x: number, y: number}} point */
   async moveTo(point) {
     this.point = point;
-    /** @type {Level | undefined} */
     let level = this.levels[0];
-    for (let depth = 0; level; depth++) {
-      /** @type {Level} */
+    for (let depth = 0; ; depth++) {
       const { doc, x, y, scale } = level;
       const found = await this.ask(doc, 'pickAt', { x: (point.x - x) / scale, y: (point.y - y) / scale });
       if (depth > 0 && !found?.choice) return;
@@ -74,7 +72,8 @@ class Pointer {
       this.choose(found.choice);
       const { frame } = found;
       const inner = frame?.id ? await docOf(doc.tabId, frame.id).catch(() => undefined) : undefined;
-      level = inner && { doc: inner, x: x + frame.x * scale, y: y + frame.y * scale, scale: scale * frame.scale };
+      if (!inner) return;
+      level = { doc: inner, x: x + frame.x * scale, y: y + frame.y * scale, scale: scale * frame.scale };
     }
   }
 
