@@ -36,11 +36,7 @@ pub struct Snapshot {
 }
 
 /// A failure is kept too, so that a file that cannot be read is not parsed again at every try.
-pub(super) fn write(
-    mut out: impl Write,
-    stamp: &str,
-    content: Result<(&str, Option<usize>), Failure>,
-) -> io::Result<()> {
+pub fn write(mut out: impl Write, stamp: &str, content: Result<(&str, Option<usize>), Failure>) -> io::Result<()> {
     let text = content.as_ref().map_or("", |(text, _)| text);
     let content = content.map(|(text, matches)| {
         let marks = text.char_indices().step_by(CHARS_PER_MARK).map(|(byte, _)| byte as u64).collect();

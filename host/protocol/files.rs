@@ -85,7 +85,7 @@ pub enum FileStep {
     /// Adds base64 to the incoming file.
     Append { data: String },
     /// Stores the incoming file. Answered with the capture's `Reply`.
-    Keep { name: String, site: Option<String> },
+    Keep { name: String, url: String },
     /// Reads the incoming file without storing it. Answered with a `Reply` that holds the first window.
     Read,
     /// Answered with a `Reply` that holds a later window of what `read` gave.

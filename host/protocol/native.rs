@@ -2,6 +2,7 @@
 
 use super::{
     Failure, Fields, Need, Outcome, Rule,
+    files::FileStep,
     panel::{Card, PanelEvent, PanelRequest},
 };
 use serde::{Deserialize, Serialize};
@@ -54,6 +55,11 @@ pub enum ToWorker {
     },
     /// A client of another build has called, so the files on disk may be newer than the worker.
     CheckBuild,
+    /// Answers a `vet`.
+    Vetted {
+        download: u64,
+        is_program: bool,
+    },
     /// A piece of the JSON text of a message that is too long for one frame.
     Chunk {
         data: String,
@@ -142,6 +148,12 @@ pub enum FromWorker {
     Panel {
         request: PanelRequest,
     },
+    /// Asks whether a download that an ordinary action began is a program. It has a `path` once it is complete.
+    Vet {
+        download: u64,
+        name: String,
+        path: Option<String>,
+    },
     /// Whether any panel is open. Rows are sent only while one is.
     Watched {
         watched: bool,
@@ -157,7 +169,12 @@ pub enum FromWorker {
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
     /// Answered with `{asked}` once the thing may be done: `asked` is true if the person saw a card.
-    Permit { need: Need },
+    Permit {
+        need: Need,
+    },
+    File {
+        step: FileStep,
+    },
 }
 
 /// What the timeline says about a job. A key that is absent leaves the row as it is.

@@ -132,7 +132,14 @@ impl Session {
     fn start(&mut self, id: JobId, connection: ConnectionId, tool: &'static Tool, call: Call) {
         let (inbox, inputs) = mpsc::unbounded_channel();
         let (args, unmet) = (call.args.clone(), call.rule);
-        let job = Job { id, call, browser: self.browser.clone(), events: self.events.clone(), inbox: inputs };
+        let job = Job {
+            id,
+            call,
+            browser: self.browser.clone(),
+            events: self.events.clone(),
+            inbox: inputs,
+            files: self.files.job(),
+        };
         let task = tokio::spawn(job.run()).abort_handle();
         let entry =
             JobEntry { tool, args, connection, unmet, asking: None, waiting_for: None, inbox, task, outcome: None };

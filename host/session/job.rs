@@ -1,6 +1,6 @@
 //! A job's own task. Most tools only go to the browser and back; what the host itself must do for one happens here.
 
-use super::{Event, browser::Browser};
+use super::{Event, browser::Browser, files};
 use crate::{
     approval::JobId,
     protocol::{
@@ -24,12 +24,13 @@ pub struct Job {
     pub browser: Browser,
     pub(super) events: mpsc::Sender<Event>,
     pub inbox: mpsc::UnboundedReceiver<Input>,
+    pub files: files::FileJob,
 }
 
 impl Job {
     /// Runs until the job has an outcome, or until its task is aborted.
     pub async fn run(mut self) {
-        let outcome = AssertUnwindSafe(self.in_browser()).catch_unwind().await.unwrap_or_else(|_| {
+        let outcome = AssertUnwindSafe(files::run(&mut self)).catch_unwind().await.unwrap_or_else(|_| {
             let message = "Browsentic itself failed. Check the page, and report this with `browsentic logs`.";
             Err(Failure::new(Code::OutcomeUnknown, message))
         });
@@ -37,13 +38,17 @@ impl Job {
     }
 
     /// Runs the tool's handler in the worker, and serves its requests.
-    async fn in_browser(&mut self) -> Outcome {
+    pub async fn in_browser(&mut self) -> Outcome {
         self.browser.send(ToWorker::Call { id: self.id, call: Box::new(self.call.clone()) });
         while let Some(input) = self.inbox.recv().await {
             match input {
                 Input::Done(outcome) => return outcome,
                 Input::Request { seq, request: Request::Permit { need } } => {
                     let _ = self.events.send(Event::Permit { job: self.id, seq, need }).await;
+                }
+                Input::Request { seq, request: Request::File { step } } => {
+                    let answer = self.files.step(step, &self.call).await;
+                    self.browser.send(ToWorker::Answer { id: self.id, seq, answer });
                 }
             }
         }

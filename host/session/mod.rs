@@ -5,6 +5,7 @@ mod calls;
 mod cards;
 mod chat;
 mod clients;
+mod files;
 mod job;
 mod panel;
 mod runs;
@@ -64,6 +65,7 @@ struct Session {
     runs: HashMap<String, runs::Access>,
     timeline: Timeline,
     chat: chat::Chat,
+    files: files::Desk,
 }
 
 /// Serves the browser on stdin and stdout until it goes away.
@@ -73,6 +75,7 @@ pub async fn serve(paths: Paths) {
     let (events, mut inbox) = mpsc::channel(EVENT_QUEUE);
     let browser = Browser::open(events.clone());
     let mut session = Session {
+        files: files::Desk::open(&paths, browser.clone()),
         paths,
         started: Instant::now(),
         events,
@@ -153,6 +156,7 @@ impl Session {
             FromWorker::Note { id, note } => self.note(id, note),
             FromWorker::Panel { request } => self.hear_panel(request),
             FromWorker::Watched { watched } => self.timeline.watched = watched,
+            FromWorker::Vet { download, name, path } => self.files.vet(download, name, path),
             FromWorker::Unknown => {}
         }
     }

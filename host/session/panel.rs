@@ -49,7 +49,8 @@ impl Session {
                 Profiles::rename(&self.paths, &self.identity.profile_id, &name).map(|name| self.identity.profile = name)
             }
             PanelRequest::Chat { request } => return self.hear_chat(request),
-            PanelRequest::Files { .. } | PanelRequest::Unknown => return,
+            PanelRequest::Files { request } => return self.files.hear_panel(request),
+            PanelRequest::Unknown => return,
         };
         if let Err(error) = changed {
             self.tell_panel(PanelEvent::Problem { message: format!("{error:#}") });

@@ -109,7 +109,7 @@ pub static TOOLS: &[Tool] = &[
          markdown keeps links.",
         &[TARGET, choice("format", &["text", "markdown", "html"]), max_length(20_000), CURSOR,
           optional("offset", Whole(0, i32::MAX as i64)), FIND, optional("fileId", Text)])
-        .guard(Guard::When("format", Literal::Text("html"), Rule::RawHtmlRead)).fit(Fit::Groups),
+        .guard(Guard::When("format", Literal::Text("html"), Rule::RawHtmlRead)).wait(Wait::UntilOtherCall).fit(Fit::Groups),
     tool("page_getPageInfo", "Outline", Read,
         "Outline a page before acting: landmarks, headings and controls, as `e12 button \"Save\"`. Any tool's target \
          takes such a ref, a role and name, css=…, or a label. Narrow it with target or find.",
@@ -198,7 +198,7 @@ pub static TOOLS: &[Tool] = &[
     tool("page_attachFile", "Upload", Act,
         "Upload a stored file (fileId) or a local path through a file input, its button or a drop zone.",
         &[THE_TARGET, optional("fileId", Text), optional("path", Text)])
-        .one_of(&["fileId", "path"]).guard(Guard::Always(Rule::FileUpload)),
+        .one_of(&["fileId", "path"]).guard(Guard::Always(Rule::FileUpload)).wait(Wait::UntilOtherCall),
     tool("page_runCode", "Run code in", Act,
         "Evaluate a JavaScript expression in the page and give its awaited value as JSON. A last resort.",
         &[required("code", Text), timeout(10_000)])

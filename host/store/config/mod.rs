@@ -16,6 +16,7 @@ pub struct Config {
     /// Hosts, as `site::of` spells them.
     pub blocked: Vec<String>,
     pub max_file_bytes: u64,
+    pub max_store_bytes: u64,
     /// By lower-case name.
     pub agents: BTreeMap<String, AgentConfig>,
 }
@@ -29,7 +30,7 @@ pub struct AgentConfig {
 impl Default for Config {
     fn default() -> Self {
         let (rules, agents) = Default::default();
-        Self { agent: None, rules, blocked: Vec::new(), max_file_bytes: 500 << 20, agents }
+        Self { agent: None, rules, blocked: Vec::new(), max_file_bytes: 500 << 20, max_store_bytes: 5000 << 20, agents }
     }
 }
 

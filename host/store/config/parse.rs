@@ -130,6 +130,7 @@ fn config(root: &dyn TableLike) -> Checked<Config> {
                 for entry in entry.table()? {
                     match entry.key.as_str() {
                         "max-megabytes" => config.max_file_bytes = (entry.number()? * f64::from(1 << 20)) as u64,
+                        "store-megabytes" => config.max_store_bytes = (entry.number()? * f64::from(1 << 20)) as u64,
                         _ => entry.ignore()?,
                     }
                 }

@@ -1,0 +1,101 @@
+//! The panel's list of files, served in order by one task.
+
+use super::{BASE64, Desk, broke_off};
+use crate::{
+    protocol::{
+        Code, Failure,
+        files::{FileSource, FilesEvent, FilesRequest, PIECE_BYTES},
+    },
+    store::files::{Incoming, Label, cannot_store},
+};
+use base64::Engine;
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
+    time::Duration,
+};
+use tokio::sync::mpsc;
+
+/// A panel that is closed half way through a file says nothing.
+const ABANDONED_AFTER: Duration = Duration::from_secs(120);
+
+impl Desk {
+    pub(super) async fn serve_panel(self, mut requests: mpsc::UnboundedReceiver<FilesRequest>) {
+        let mut adding = HashMap::new();
+        loop {
+            let patience = if adding.is_empty() { Duration::MAX } else { ABANDONED_AFTER };
+            match tokio::time::timeout(patience, requests.recv()).await {
+                Ok(Some(request)) => self.answer_panel(request, &mut adding).await,
+                Ok(None) => return,
+                Err(_) => adding.clear(),
+            }
+        }
+    }
+
+    async fn answer_panel(&self, request: FilesRequest, adding: &mut HashMap<String, Incoming>) {
+        let (transfer, done) = match request {
+            FilesRequest::Add { transfer, name, bytes, offset, data } => {
+                let added = async {
+                    let so_far = adding.remove(&transfer);
+                    if offset != so_far.as_ref().map_or(0, Incoming::bytes) {
+                        return Err(broke_off());
+                    }
+                    let (incoming, transfer) = (self.append(so_far, bytes, data).await?, transfer.clone());
+                    if incoming.bytes() < bytes {
+                        self.tell_panel(FilesEvent::Received { transfer: transfer.clone(), bytes: incoming.bytes() });
+                        adding.insert(transfer, incoming);
+                        return Ok(());
+                    }
+                    let mime = self.inspect(incoming.path(), &name).await?.mime;
+                    let stored =
+                        self.keep(incoming, Label { name, mime, source: FileSource::Attached, site: None }).await?;
+                    self.tell_panel(FilesEvent::Added { transfer, file: stored.info });
+                    Ok(())
+                }
+                .await;
+                (transfer, added)
+            }
+            FilesRequest::Abandon { transfer } => return drop(adding.remove(&transfer)),
+            FilesRequest::List => (
+                String::new(),
+                self.with(|desk| {
+                    desk.send_list();
+                    Ok(())
+                })
+                .await,
+            ),
+            FilesRequest::Read { transfer, file_id, offset } => {
+                (transfer.clone(), self.with(move |desk| desk.send_piece(transfer, &file_id, offset)).await)
+            }
+            FilesRequest::Delete { transfer, file_id } => {
+                let deleted = self.with(move |desk| {
+                    desk.files.delete(&file_id).map_err(|error| {
+                        let message = format!("The file could not be deleted ({error}). Close it if it is open.");
+                        Failure::new(Code::ActionFailed, message)
+                    })?;
+                    desk.send_list();
+                    Ok(())
+                });
+                (transfer, deleted.await)
+            }
+        };
+        if let Err(failure) = done {
+            self.tell_panel(FilesEvent::Failed { transfer, failure });
+        }
+    }
+
+    fn send_piece(&self, transfer: String, file_id: &str, offset: u64) -> Result<(), Failure> {
+        let stored = self.files.get(file_id)?;
+        let mut piece = Vec::new();
+        let mut read = || -> io::Result<usize> {
+            let mut file = File::open(&stored.path)?;
+            file.seek(SeekFrom::Start(offset))?;
+            file.take(PIECE_BYTES as u64).read_to_end(&mut piece)
+        };
+        let end = offset + read().map_err(cannot_store)? as u64;
+        let (data, last) = (BASE64.encode(piece), end >= stored.info.bytes);
+        self.tell_panel(FilesEvent::Piece { transfer, offset, end, data, last });
+        Ok(())
+    }
+}

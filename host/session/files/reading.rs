@@ -1,0 +1,210 @@
+//! A file's text, in the same groups as a page's. Each file is parsed once, and its text stays on disk.
+//!
+//! A stored file's snapshot is `f-FILEID-STAMP`, and any host can read on in it. Other texts (a search, the list, a
+//! PDF in a tab) are `f-KEY`, and last while they are among the latest few of this host.
+
+use super::{Desk, text};
+use crate::{
+    documents::{
+        child::{self, Task},
+        snapshot::Snapshot,
+    },
+    link::Received,
+    protocol::{
+        Code, Failure, Group, Outcome, Reply,
+        native::{Call, FromWorker, Note},
+    },
+    session::{Event, job::Job},
+    store::{
+        disk,
+        files::{Incoming, Stored, cannot_store},
+    },
+    tools::Cursor,
+};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use std::{
+    collections::{HashMap, VecDeque},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
+use tempfile::NamedTempFile;
+use tokio::sync::{OwnedMutexGuard, Semaphore};
+
+const HELD_TEXTS: usize = 16;
+/// Each may take a gigabyte.
+static PARSERS: Semaphore = Semaphore::const_new(3);
+
+#[derive(Default)]
+pub struct Texts {
+    /// By stamp, the last used first.
+    held: Mutex<VecDeque<(String, NamedTempFile)>>,
+    turns: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
+}
+
+impl Texts {
+    pub fn hold(&self, stamp: &str, text: NamedTempFile) {
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        held.push_front((stamp.to_owned(), text));
+        held.truncate(HELD_TEXTS);
+    }
+
+    fn path(&self, stamp: &str) -> Option<PathBuf> {
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = held.iter().position(|(other, _)| other == stamp)?;
+        held.make_contiguous()[..=index].rotate_right(1);
+        Some(held.front()?.1.path().to_owned())
+    }
+
+    /// Calls that want the same text take turns, so that only the first parses.
+    async fn turn(&self, stamp: &str) -> OwnedMutexGuard<()> {
+        let turn = {
+            let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+            turns.retain(|_, turn| turn.strong_count() > 0);
+            let turn = turns.get(stamp).and_then(Weak::upgrade).unwrap_or_default();
+            turns.insert(stamp.to_owned(), Arc::downgrade(&turn));
+            turn
+        };
+        turn.lock_owned().await
+    }
+}
+
+pub async fn read_stored(job: &mut Job) -> Outcome {
+    let (desk, call) = (job.files.desk.clone(), job.call.clone());
+    if call.args.contains_key("target") || text(&call.args, "format") == Some("html") {
+        return Err(Failure::new(Code::InvalidInput, "target and the html format are for pages. Use find on a file."));
+    }
+    if call.args.contains_key("cursor") {
+        return Err(Failure::new(
+            Code::InvalidInput,
+            "That cursor is not a file's. Leave out the cursor or the fileId.",
+        ));
+    }
+    let file_id = text(&call.args, "fileId").unwrap_or_default().to_owned();
+    let stored = desk.with(move |desk| desk.for_agent(&file_id)).await?;
+    let note = Note { subject: Some(stored.info.name.clone()), ..Note::default() };
+    tell_session(job, FromWorker::Note { id: job.id, note }).await;
+    if matches!(
+        stored.info.mime.as_str(),
+        "image/png" | "image/jpeg" | "image/gif" | "image/webp" | "image/bmp" | "image/avif"
+    ) {
+        // The browser has the decoders to check a picture and to shrink it.
+        return job.in_browser().await;
+    }
+    tell_session(job, FromWorker::Waiting { id: job.id, what: "the file to be read".into() }).await;
+    let (path, stamp) = (desk.files.text_path(&stored.info.file_id), stamp_of(&stored));
+    let turn = desk.texts.turn(&stamp).await;
+    if Snapshot::open(&path, &stamp).is_none() {
+        let text =
+            desk.parse(Task::Extract { path: stored.path, name: stored.info.name, stamp: stamp.clone() }).await?;
+        let path = path.clone();
+        desk.with(move |_| {
+            text.as_file().sync_all().map_err(cannot_store)?;
+            disk::create_private_dir(path.parent().unwrap_or(&path)).map_err(cannot_store)?;
+            text.persist(&path).map_err(|failed| cannot_store(failed.error))
+        })
+        .await?;
+    }
+    drop(turn);
+    let mut reply = desk.first_window(path, stamp, &call).await?;
+    reply.fields.insert("fileId".into(), stored.info.file_id.into());
+    Ok(reply)
+}
+
+/// Says what a handler in the worker would say about its job.
+async fn tell_session(job: &Job, message: FromWorker) {
+    let _ = job.events.send(Event::Browser(Received::Message(message))).await;
+}
+
+impl Desk {
+    /// Reads a file that is not stored, such as the PDF in a tab.
+    pub(super) async fn read_passing(&self, incoming: Incoming, call: &Call) -> Outcome {
+        let stamp = key(&incoming.sha256());
+        let task = Task::Extract { path: incoming.path().to_owned(), name: "tab.pdf".into(), stamp: stamp.clone() };
+        self.first_window(self.held(&stamp, task).await?, stamp, call).await
+    }
+
+    pub(super) async fn read_on(&self, call: &Call) -> Outcome {
+        let Cursor { offset, snapshot } = text(&call.args, "cursor").unwrap_or_default().parse()?;
+        let stamp = snapshot.trim_start_matches("f-").to_owned();
+        let Some((file_id, _)) = stamp.split_once('-') else {
+            return self.read_held(snapshot, offset, call.max_chars).await;
+        };
+        let (file_id, max_chars) = (file_id.to_owned(), call.max_chars);
+        self.with(move |desk| {
+            let stored = desk
+                .for_agent(&file_id)
+                .map_err(|failure| if failure.code == Code::InvalidInput { stale() } else { failure })?;
+            let path = desk.texts.path(&stamp).unwrap_or_else(|| desk.files.text_path(&file_id));
+            let mut reply = window(&path, &stamp, offset, max_chars)?;
+            reply.fields.insert("fileId".into(), file_id.into());
+            if !stamp.starts_with(&stamp_of(&stored)) {
+                reply.fields.insert("changed".into(), true.into());
+            }
+            Ok(reply)
+        })
+        .await
+    }
+
+    pub(super) async fn read_held(&self, snapshot: String, offset: usize, max_chars: usize) -> Outcome {
+        let stamp = snapshot.trim_start_matches("f-").to_owned();
+        self.with(move |desk| window(&desk.texts.path(&stamp).ok_or_else(stale)?, &stamp, offset, max_chars)).await
+    }
+
+    async fn first_window(&self, mut path: PathBuf, mut stamp: String, call: &Call) -> Outcome {
+        if let Some(words) = text(&call.args, "find").filter(|words| !words.trim().is_empty()) {
+            Snapshot::open(&path, &stamp).ok_or_else(stale)??;
+            let found = format!("{stamp}{}", key(words));
+            path = self
+                .held(&found, Task::Find { path, source: stamp, stamp: found.clone(), words: words.into() })
+                .await?;
+            stamp = found;
+        }
+        let offset = call.args.get("offset").and_then(|offset| offset.as_u64()).unwrap_or(0) as usize;
+        let max_chars = call.max_chars;
+        self.with(move |_| window(&path, &stamp, offset, max_chars)).await
+    }
+
+    async fn held(&self, stamp: &str, task: Task) -> Result<PathBuf, Failure> {
+        let _turn = self.texts.turn(stamp).await;
+        if self.texts.path(stamp).is_none() {
+            self.texts.hold(stamp, self.parse(task).await?);
+        }
+        self.texts.path(stamp).ok_or_else(stale)
+    }
+
+    async fn parse(&self, task: Task) -> Result<NamedTempFile, Failure> {
+        let _parser = PARSERS.acquire().await;
+        let text = self.with(|desk| desk.files.draft().map_err(cannot_store)).await?;
+        child::run(&task, text.reopen().map_err(cannot_store)?).await?;
+        Ok(text)
+    }
+}
+
+fn window(path: &Path, stamp: &str, offset: usize, max_chars: usize) -> Outcome {
+    let mut snapshot = Snapshot::open(path, stamp).ok_or_else(stale)??;
+    let length = snapshot.length();
+    if offset > length {
+        let message = format!("The offset {offset} is past the end of the text, which has {length} characters.");
+        return Err(Failure::new(Code::InvalidInput, message));
+    }
+    Ok(Reply {
+        body: Some(snapshot.window(offset, max_chars + 1).map_err(|_| stale())?),
+        group: Some(Group { snapshot: format!("f-{stamp}"), offset, length }),
+        ..Reply::of(snapshot.matches().map_or(json!({}), |matches| json!({ "matches": matches })))
+    })
+}
+
+/// Changes when the person edits the file where it lies.
+fn stamp_of(stored: &Stored) -> String {
+    let modified = stored.path.metadata().and_then(|metadata| metadata.modified()).ok();
+    format!("{}-{}", stored.info.file_id, key(&format!("{modified:?} {}", stored.info.bytes)))
+}
+
+pub fn key(of: &str) -> String {
+    Sha256::digest(of)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn stale() -> Failure {
+    Failure::new(Code::StaleCursor, "The text that this cursor was reading is gone. Start again without the cursor.")
+}

@@ -1,0 +1,185 @@
+//! The steps by which a handler in the worker moves a file in or out, a piece at a time.
+
+use super::{BASE64, Desk, broke_off, text};
+use crate::{
+    documents::{
+        kind::{self, Kind},
+        program,
+    },
+    protocol::{
+        Code, Failure, Reply,
+        files::{FileSource, FileStep, OutgoingFile, PIECE_BYTES},
+        native::Call,
+    },
+    store::files::{Incoming, Label, MEGABYTE, cannot_store, safe_name, used_bytes},
+};
+use base64::Engine;
+use serde_json::{Value, json};
+use std::{
+    fs::{self, File, Metadata},
+    io::{self, Read},
+    path::Path,
+    sync::Arc,
+};
+
+pub struct FileJob {
+    pub(super) desk: Desk,
+    incoming: Option<Incoming>,
+    outgoing: Option<Outgoing>,
+}
+
+/// Held open from before the card is shown, so that what goes out is the file that the card named.
+struct Outgoing {
+    file: File,
+    opened: Metadata,
+    left: u64,
+}
+
+impl FileJob {
+    pub fn new(desk: Desk) -> Self {
+        Self { desk, incoming: None, outgoing: None }
+    }
+
+    pub async fn step(&mut self, step: FileStep, call: &Call) -> Result<Value, Failure> {
+        let desk = &self.desk;
+        match step {
+            FileStep::Admit { name, bytes } => desk.with(move |desk| desk.admit(&name, bytes)).await,
+            FileStep::Copy { path } => {
+                self.incoming = Some(desk.copy(path).await?);
+                Ok(Value::Null)
+            }
+            FileStep::Append { data } => {
+                self.incoming = Some(desk.append(self.incoming.take(), 0, data).await?);
+                Ok(Value::Null)
+            }
+            FileStep::Keep { name, url } => {
+                let site = crate::site::of(&url);
+                Ok(json!(desk.capture(self.incoming.take().ok_or_else(broke_off)?, safe_name(&name), site).await?))
+            }
+            FileStep::Read => Ok(json!(desk.read_passing(self.incoming.take().ok_or_else(broke_off)?, call).await?)),
+            FileStep::Window { snapshot, offset } => Ok(json!(desk.read_held(snapshot, offset, call.max_chars).await?)),
+            FileStep::Open => {
+                let call = call.clone();
+                let (outgoing, description) = desk.with(move |desk| desk.open_outgoing(&call)).await?;
+                self.outgoing = Some(outgoing);
+                Ok(json!(description))
+            }
+            FileStep::Next => {
+                let mut outgoing = self.outgoing.take().ok_or_else(broke_off)?;
+                let (piece, outgoing) = desk.with(move |_| Ok((outgoing.next()?, outgoing))).await?;
+                self.outgoing = Some(outgoing);
+                Ok(piece)
+            }
+        }
+    }
+}
+
+impl Desk {
+    fn admit(&self, name: &str, bytes: u64) -> Result<Value, Failure> {
+        if program::by_name(&safe_name(name)) {
+            return Err(program::refusal());
+        }
+        let (limits, used) = (self.limits()?, used_bytes(&self.files.list()));
+        limits.admit(bytes, used)?;
+        Ok(json!({ "mostBytes": limits.file_bytes.min(limits.store_bytes - used) }))
+    }
+
+    async fn copy(&self, path: String) -> Result<Incoming, Failure> {
+        // Stop drops this future, and with it `wanted`, but cannot drop a thread.
+        let wanted = Arc::new(());
+        let still_wanted = Arc::downgrade(&wanted);
+        self.with(move |desk| {
+            let source = File::open(path).map_err(|error| {
+                let message = format!(
+                    "The browser's copy of the download could not be opened ({}); it may have been moved or deleted. \
+                     Download it again.",
+                    error.kind()
+                );
+                Failure::new(Code::DownloadFailed, message)
+            })?;
+            let mut incoming = desk.files.begin(source.metadata().map_err(cannot_store)?.len(), desk.limits()?)?;
+            incoming.copy(source, || still_wanted.upgrade().map(drop).ok_or_else(broke_off))?;
+            Ok(incoming)
+        })
+        .await
+    }
+
+    async fn capture(&self, incoming: Incoming, name: String, site: Option<String>) -> Result<Reply, Failure> {
+        let found = self.inspect(incoming.path(), &name).await?;
+        if found.is_program || program::by_name(&name) {
+            return Err(program::refusal());
+        }
+        let stored = self.keep(incoming, Label { name, mime: found.mime, source: FileSource::Download, site }).await?;
+        let info = stored.info;
+        let mut reply = Reply::of(json!({
+            "fileId": info.file_id,
+            "savedTo": stored.path.to_string_lossy(),
+            "bytes": info.bytes,
+            "mime": info.mime,
+            "sha256": info.sha256,
+        }));
+        if found.is_login_page {
+            let hint = "The site sent a login page in place of the file. Ask the person to sign in, then try again.";
+            reply.fields.insert("hint".into(), hint.into());
+        }
+        Ok(Reply { body: Some(info.name), ..reply })
+    }
+
+    fn open_outgoing(&self, call: &Call) -> Result<(Outgoing, OutgoingFile), Failure> {
+        let Some(typed) = text(&call.args, "path") else {
+            let stored = self.for_agent(text(&call.args, "fileId").unwrap_or_default())?;
+            let outgoing = Outgoing::open(&stored.path).map_err(cannot_open)?;
+            let (name, mime) = (stored.info.name, stored.info.mime);
+            let bytes = outgoing.left;
+            return Ok((outgoing, OutgoingFile { name, bytes, mime, path: None }));
+        };
+        let typed = Path::new(typed).strip_prefix("~").map_or_else(|_| typed.into(), |rest| self.paths.home.join(rest));
+        if typed.is_relative() {
+            let message = "path must be absolute, since the browser's host does not run in your folder.";
+            return Err(Failure::new(Code::InvalidInput, message));
+        }
+        let path = fs::canonicalize(&typed).map_err(cannot_open)?;
+        let outgoing = Outgoing::open(&path).map_err(cannot_open)?;
+        let (bytes, most) = (outgoing.left, self.limits()?.file_bytes);
+        if bytes > most {
+            let message = format!(
+                "The file is larger than the limit of {} MB. The person can raise `max-megabytes` under [files] in \
+                 config.toml.",
+                most / MEGABYTE
+            );
+            return Err(Failure::new(Code::FileTooLarge, message));
+        }
+        let name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mime = Kind::of_head(&kind::head(&path).map_err(cannot_open)?).mime(&name).to_owned();
+        Ok((outgoing, OutgoingFile { name, bytes, mime, path: Some(path.to_string_lossy().into_owned()) }))
+    }
+}
+
+impl Outgoing {
+    fn open(path: &Path) -> io::Result<Self> {
+        // Opening a pipe would block, and a device has no end.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is a folder or a device"));
+        }
+        let file = File::open(path)?;
+        let opened = file.metadata()?;
+        Ok(Self { file, left: opened.len(), opened })
+    }
+
+    fn next(&mut self) -> Result<Value, Failure> {
+        let mut piece = vec![0; self.left.min(PIECE_BYTES as u64) as usize];
+        let read = self.file.read_exact(&mut piece);
+        let now = self.file.metadata().map_err(cannot_open)?;
+        if (now.len(), now.modified().ok()) != (self.opened.len(), self.opened.modified().ok()) {
+            let message = "The file changed after the upload was asked for, so nothing was attached. Call again.";
+            return Err(Failure::new(Code::ActionFailed, message));
+        }
+        read.map_err(cannot_open)?;
+        self.left -= piece.len() as u64;
+        Ok(json!({ "data": BASE64.encode(piece), "last": self.left == 0 }))
+    }
+}
+
+fn cannot_open(error: io::Error) -> Failure {
+    Failure::new(Code::InvalidInput, format!("The file cannot be opened: {error}. Check its path or fileId."))
+}
