@@ -76,7 +76,7 @@ client: string, run: string | null, rule: Rule, origin: string, facts: Array<Fac
  */
 remember: Remember, };
 
-export type ChatContent = { "kind": "message", text: string, pick: ChatPick | null, files: Array<ChatFile>, } | { "kind": "answer", text: string, nodes: Array<MarkdownNode>, } | { "kind": "call", row: JsonValue, } | { "kind": "tool", name: string, state: ToolState, detail: string, } | { "kind": "notice", text: string, } | { "kind": "end", outcome: TurnOutcome, failure: Failure | null, usage: Usage | null, };
+export type ChatContent = { "kind": "message", text: string, pick: ChatPick | null, files: Array<ChatFile>, } | { "kind": "answer", text: string, nodes: Array<MarkdownNode>, } | { "kind": "call", row: Row, } | { "kind": "tool", name: string, state: ToolState, detail: string, } | { "kind": "notice", text: string, } | { "kind": "end", outcome: TurnOutcome, failure: Failure | null, usage: Usage | null, };
 
 export type ChatConversation = { id: string, title: string, 
 /**
@@ -200,6 +200,11 @@ site?: string, };
 
 export type FileSource = "download" | "screenshot" | "attached";
 
+/**
+ * What a job in the worker asks of the host about files. A job has at most one file coming in and one going out.
+ */
+export type FileStep = { "type": "admit", name: string, bytes: number, } | { "type": "copy", path: string, } | { "type": "append", data: string, } | { "type": "keep", name: string, url: string, } | { "type": "read" } | { "type": "window", snapshot: string, offset: number, } | { "type": "open" } | { "type": "next" };
+
 export type FilesEvent = { "type": "received", transfer: string, bytes: number, } | { "type": "added", transfer: string, file: FileInfo, } | { "type": "listed", files: Array<FileInfo>, usedBytes: number, capBytes: number, } | { "type": "piece", transfer: string, offset: number, end: number, data: string, last: boolean, } | { "type": "failed", transfer: string, failure: Failure, };
 
 export type FilesRequest = { "type": "add", transfer: string, name: string, bytes: number, offset: number, data: string, } | { "type": "abandon", transfer: string, } | { "type": "list" } | { "type": "read", transfer: string, fileId: string, offset: number, } | { "type": "delete", transfer: string, fileId: string, };
@@ -208,7 +213,7 @@ export type FromWorker = { "op": "hello", protocol: number, build: string, profi
 /**
  * When a window of this profile last had the focus, in ms since 1970.
  */
-focusedAt: number, } | { "op": "focused", at: number, } | { "op": "result", id: number, outcome: { Ok : Reply } | { Err : Failure }, note: Note, } | { "op": "request", id: number, seq: number, request: HostRequest, } | { "op": "waiting", id: number, what: string, } | { "op": "note", id: number, note: Note, } | { "op": "panel", request: PanelRequest, } | { "op": "watched", watched: boolean, };
+focusedAt: number, } | { "op": "focused", at: number, } | { "op": "result", id: number, outcome: { Ok : Reply } | { Err : Failure }, note: Note, } | { "op": "request", id: number, seq: number, request: HostRequest, } | { "op": "waiting", id: number, what: string, } | { "op": "note", id: number, note: Note, } | { "op": "panel", request: PanelRequest, } | { "op": "vet", download: number, name: string, path: string | null, } | { "op": "watched", watched: boolean, };
 
 /**
  * "Always allow on this site".
@@ -231,7 +236,7 @@ offset: number, length: number, };
 /**
  * What a job asks of the host. It gets an `answer` with the same `seq`.
  */
-export type HostRequest = { "kind": "permit", need: Need, };
+export type HostRequest = { "kind": "permit", need: Need, } | { "kind": "file", step: FileStep, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -369,7 +374,7 @@ waitMs: number,
  */
 leftMs: number, };
 
-export type ToWorker = { "op": "hello", protocol: number, build: string, version: string, } | { "op": "policy", blocked: Array<string>, downloadsDenied: boolean, } | { "op": "call", id: number, call: Call, } | { "op": "rejoined", id: number, timing: Timing | null, } | { "op": "cancel", id: number, } | { "op": "answer", id: number, seq: number, answer: { Ok : JsonValue } | { Err : Failure }, } | { "op": "disconnected", connection: string, } | { "op": "runEnded", run: string, } | { "op": "stopped" } | { "op": "cards", cards: Array<Card>, } | { "op": "panel", event: PanelEvent, } | { "op": "checkBuild" } | { "op": "chunk", data: string, last: boolean, };
+export type ToWorker = { "op": "hello", protocol: number, build: string, version: string, } | { "op": "policy", blocked: Array<string>, downloadsDenied: boolean, } | { "op": "call", id: number, call: Call, } | { "op": "rejoined", id: number, timing: Timing | null, } | { "op": "cancel", id: number, } | { "op": "answer", id: number, seq: number, answer: { Ok : JsonValue } | { Err : Failure }, } | { "op": "disconnected", connection: string, } | { "op": "runEnded", run: string, } | { "op": "stopped" } | { "op": "cards", cards: Array<Card>, } | { "op": "panel", event: PanelEvent, } | { "op": "checkBuild" } | { "op": "vetted", download: number, isProgram: boolean, } | { "op": "chunk", data: string, last: boolean, };
 
 export type ToolState = "running" | "done" | "failed";
 

@@ -1,10 +1,9 @@
 // A bank that serves files and a shop that takes them. 127.0.0.1 and localhost make them two sites.
 
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { Readable } from 'node:stream';
+import { serve } from '../support/index.mjs';
 
 export const fixture = (name) => readFileSync(new URL(`../../../fixtures/documents/${name}`, import.meta.url));
 export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -23,33 +22,29 @@ export function hashOf(pieces) {
 const LOGIN = '<!doctype html><h1>Sign in</h1><form><input name=user><input type=password></form>';
 
 export async function startSite() {
-  const routes = new Map();
+  const { routes, origin: bank, otherOrigin: shop, close } = await serve();
   const site = { hits: new Map(), uploads: [], broken: new Set() };
-  const server = createServer(async (request, response) => {
-    const { pathname, searchParams } = new URL(request.url, 'http://site');
-    site.hits.set(pathname, (site.hits.get(pathname) ?? 0) + 1);
-    response.on('close', () => response.writableFinished || site.broken.add(pathname));
-    if (pathname === '/upload') {
-      const hash = createHash('sha256');
-      for await (const piece of request) hash.update(piece);
-      site.uploads.push({ ...Object.fromEntries(searchParams), sha256: hash.digest('hex') });
-      return response.end();
-    }
-    const route = routes.get(pathname);
-    return route ? route(request, response) : response.writeHead(404, { 'content-type': 'text/html' }).end('Not here');
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  const [bank, shop] = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
-
+  routes['/upload'] = async (request, response) => {
+    const hash = createHash('sha256');
+    for await (const piece of request) hash.update(piece);
+    site.uploads.push({ ...Object.fromEntries(new URL(request.url, shop).searchParams), sha256: hash.digest('hex') });
+    response.end();
+  };
   const route = (handler, origin = bank) => {
-    const path = `/r${routes.size}`;
-    routes.set(path, handler);
+    const path = `/r${Object.keys(routes).length}`;
+    routes[path] = (request, response) => {
+      site.hits.set(path, (site.hits.get(path) ?? 0) + 1);
+      response.on('close', () => response.writableFinished || site.broken.add(path));
+      handler(request, response);
+    };
     return origin + path;
   };
   const page = (html, origin) =>
     route((_, response) => {
-      const headers = { 'content-type': 'text/html; charset=utf-8', 'set-cookie': 'session=1; SameSite=Strict; HttpOnly' };
+      const headers = {
+        'content-type': 'text/html; charset=utf-8',
+        'set-cookie': 'session=1; SameSite=Strict; HttpOnly',
+      };
       response.writeHead(200, headers).end(`<!doctype html><title>Page</title>${html}`);
     }, origin);
   /** Only for a browser that has the cookie. `body` is bytes, or a function that gives them piece by piece. */
@@ -57,11 +52,16 @@ export async function startSite() {
     route((request, response) => {
       if (!request.headers.cookie) return response.writeHead(200, { 'content-type': 'text/html' }).end(LOGIN);
       const disposition = `attachment; filename*=UTF-8''${encodeURIComponent(name)}`;
-      response.writeHead(200, { 'content-type': 'application/octet-stream', 'content-disposition': disposition, ...headers });
+      response.writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': disposition,
+        ...headers,
+      });
       if (typeof body !== 'function') return response.end(body);
       Readable.from(body(response)).pipe(response);
     });
-  const shown = (name, type) => file(name, fixture(name), { 'content-type': type, 'content-disposition': `inline; filename=${name}` });
+  const shown = (name, type) =>
+    file(name, fixture(name), { 'content-type': type, 'content-disposition': `inline; filename=${name}` });
   const redirect = (location) => route((_, response) => response.writeHead(302, { location }).end());
 
   return Object.assign(site, {
@@ -75,9 +75,6 @@ export async function startSite() {
     login: () => page(LOGIN),
     hitsOf: (url) => site.hits.get(new URL(url).pathname) ?? 0,
     wasBrokenOff: (url) => site.broken.has(new URL(url).pathname),
-    close() {
-      server.closeAllConnections();
-      server.close();
-    },
+    close,
   });
 }
