@@ -1,6 +1,7 @@
 // The service worker. Each module registers its own listeners as it loads.
 
 import './dispatch.js';
+import './panel-pick.js';
 import './panels.js';
 import './upgrade.js';
 import { connect, onLinkChange } from './link.js';

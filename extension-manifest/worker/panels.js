@@ -6,12 +6,22 @@ import { WELCOME } from '../shared/build.js';
 import { signalCards } from './attention.js';
 import { linkState, onHost, onLinkChange, reconnect, send } from './link.js';
 
-/** @typedef {{port: chrome.runtime.Port, visible: boolean}} Panel */
+/**
+ * @typedef {object} Panel
+ * @property {(message: ToPanel) => void} post
+ * @property {AbortSignal} closed
+ * @property {boolean} visible
+ * @property {number} [tabId] where the panel is a tab itself
+ */
 
 /** @type {Set<Panel>} */
 const panels = new Set();
 /** Kept here as well as in the host, for the badge and for a panel that opens later. @type {Card[]} */
 let cards = [];
+/** The latest message of each kind that was published. @type {Map<string, ToPanel>} */
+const published = new Map();
+/** @type {Map<string, (message: any, panel: Panel) => unknown>} */
+const handlers = new Map();
 
 /**
  * A content script can connect too, and has our id. Its origin is the site's.
@@ -35,7 +45,22 @@ function post(port, message) {
 
 /** @param {ToPanel} message */
 function broadcast(message) {
-  for (const { port } of panels) post(port, message);
+  for (const panel of panels) panel.post(message);
+}
+
+/** Tells every open panel, and each that opens later. @param {ToPanel} message */
+export function publish(message) {
+  published.set(message.op, message);
+  broadcast(message);
+}
+
+/**
+ * @template {FromPanel['op']} Op
+ * @param {Op} op
+ * @param {(message: Extract<FromPanel, {op: Op}>, panel: Panel) => unknown} handler
+ */
+export function onPanel(op, handler) {
+  handlers.set(op, handler);
 }
 
 function signal() {
@@ -48,7 +73,7 @@ function signal() {
 /** @param {Card[]} waiting */
 function showCards(waiting) {
   cards = waiting;
-  broadcast({ op: 'cards', cards });
+  publish({ op: 'cards', cards });
   signal();
 }
 
@@ -56,38 +81,35 @@ function reportWatched() {
   send({ op: 'watched', watched: panels.size > 0 });
 }
 
-/**
- * @param {Panel} panel
- * @param {FromPanel} message
- */
-function receive(panel, message) {
-  switch (message.op) {
-    case 'host':
-      return send({ op: 'panel', request: message.request });
-    case 'reconnect':
-      return reconnect();
-    case 'visible':
-      panel.visible = message.visible;
-      return signal();
-    case 'remind':
-      return setTimeout(() => post(panel.port, { op: 'reminder', id: message.id }), message.ms);
-  }
-}
+onPanel('host', ({ request }) => send({ op: 'panel', request }));
+onPanel('reconnect', reconnect);
+onPanel('remind', ({ id, ms }, panel) => setTimeout(() => panel.post({ op: 'reminder', id }), ms));
+onPanel('visible', ({ visible }, panel) => {
+  panel.visible = visible;
+  signal();
+});
 
 /** @param {chrome.runtime.Port} port */
 function servePanel(port) {
+  const open = new AbortController();
   /** @type {Panel} */
-  const panel = { port, visible: false };
+  const panel = {
+    post: (message) => post(port, message),
+    closed: open.signal,
+    visible: false,
+    tabId: port.sender?.tab?.id,
+  };
   panels.add(panel);
-  port.onMessage.addListener((message) => void receive(panel, message));
+  port.onMessage.addListener((message) => void handlers.get(message.op)?.(message, panel));
   port.onDisconnect.addListener(() => {
     panels.delete(panel);
+    open.abort();
     reportWatched();
     signal();
   });
   reportWatched();
   post(port, { op: 'link', link: linkState() });
-  post(port, { op: 'cards', cards });
+  for (const message of published.values()) post(port, message);
 }
 
 /** The welcome pages, which only want the link's state. @type {Set<chrome.runtime.Port>} */
