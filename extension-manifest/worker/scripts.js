@@ -29,6 +29,7 @@ export const SCRIPTS = [
   'page/passages.js',
   'page/snapshots.js',
   'page/selector.js',
+  'page/site-tools.js',
   'page/overlay.js',
   'page/choice.js',
   'page/glass.js',

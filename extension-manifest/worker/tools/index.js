@@ -3,9 +3,11 @@
 /** @import { Reply, ToolInputs } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 import { BUILD } from '../../shared/build.js';
+import { codeTools } from './code.js';
 import { outlineTools } from './outline.js';
 import { pickTools } from './pick.js';
 import { readTools } from './read.js';
+import { siteTools } from './site.js';
 import { tabTools } from './tabs.js';
 import { waitTools } from './wait.js';
 
@@ -21,4 +23,6 @@ export const HANDLERS = {
   ...readTools,
   ...tabTools,
   ...waitTools,
+  ...codeTools,
+  ...siteTools,
 };
