@@ -83,6 +83,8 @@ impl Timeline {
     }
 
     pub fn remove(&mut self, id: JobId) {
+        // A conversation keeps its copy, which must not stay "running".
+        self.change(id, |row| row.state = RowState::Withdrawn);
         self.rows.retain(|row| row.id != id);
         self.send_all();
     }

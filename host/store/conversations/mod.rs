@@ -50,6 +50,9 @@ impl Conversations {
 
     /// Takes a conversation for a turn. One whose last turn was cut off is first given its end.
     pub fn resume(&self, id: &str) -> Result<(Writer, Conversation), Failure> {
+        if !self.path(id)?.exists() {
+            return Err(gone());
+        }
         let lock = self.claim(id)?;
         let mut conversation = self.read(id)?;
         let mut writer = Writer::open(self.path(id)?, lock)?;
