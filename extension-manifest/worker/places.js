@@ -74,6 +74,7 @@ onHost('disconnected', async ({ connection }) => {
   await loaded;
   if (places.delete(connection)) save();
 });
+onHost('runBegan', ({ run }) => useTab(run.tabId, run.id, false));
 onHost('runEnded', ({ run }) => {
   for (const [tabId, holder] of held) if (holder === run) held.delete(tabId);
 });

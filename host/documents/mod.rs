@@ -17,6 +17,8 @@ mod sheets;
 pub mod snapshot;
 mod text;
 
+pub use pdf::NO_TEXT as PDF_HAS_NO_TEXT;
+
 use crate::protocol::{Code, Failure};
 use kind::Kind;
 use std::path::Path;

@@ -41,6 +41,10 @@ pub enum ToWorker {
     Disconnected {
         connection: String,
     },
+    /// A run holds the tab that it starts on from now on, and not only from its first call.
+    RunBegan {
+        run: RunTab,
+    },
     RunEnded {
         run: String,
     },

@@ -74,14 +74,9 @@ fn plan(request: &Request) -> Result<Plan, Failure> {
 fn read(reader: &mut Reader, line: &Value) {
     reader.session(&line["session_id"]);
     match text(&line["type"]) {
-        "assistant" => {
-            let said = content(&line["message"]["content"]);
-            if line["timestamp_ms"].is_null() || !line["model_call_id"].is_null() {
-                reader.say_whole(&said);
-            } else {
-                reader.say_piece(&said);
-            }
-        }
+        // The other forms repeat a whole message.
+        "assistant" if line["timestamp_ms"].is_null() || !line["model_call_id"].is_null() => reader.end_message(),
+        "assistant" => reader.say_piece(&content(&line["message"]["content"])),
         "tool_call" => read_call(reader, line),
         "result" if line["is_error"] == true => reader.fail(first_text(&[&line["result"], &line["error"]])),
         // Its usage is summed over the turn's calls to the model, which says nothing about the context, so it is left out.
@@ -127,6 +122,8 @@ fn read_call(reader: &mut Reader, line: &Value) {
     } else {
         (success["isError"] == true).then(|| blocks.first().map_or("", |block| text(&block["text"]["text"])))
     };
-    // A command that ran and exited with an error is a `failure`.
-    reader.end_answered(id, error, !success.is_null() || (kind == "shell" && !result["failure"].is_null()));
+    // A command that ran and exited with an error is a `failure`, and an "MCP error" is of a call that was sent.
+    let ran =
+        (kind == "shell" && !result["failure"].is_null()) || text(&result["error"]["error"]).starts_with("MCP error");
+    reader.end_answered(id, error, ran || !success.is_null());
 }

@@ -35,20 +35,14 @@ pub struct Message {
     pub text: String,
     pub tab: i64,
     pub pick: Option<String>,
-    pub files: Vec<Attachment>,
+    /// The `fileId` of each attachment.
+    pub files: Vec<String>,
     /// The request is that of a turn that did not finish.
     pub again: bool,
     /// The person's earlier messages, for a session that has not seen them.
     pub earlier: Vec<String>,
     /// The session began with other instructions than today's.
     pub instructions_changed: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Attachment {
-    pub file_id: String,
-    /// The id of a text file with what a task read in it.
-    pub transcript: Option<String>,
 }
 
 pub fn turn(runner: &Runner, message: &Message) -> String {
@@ -59,11 +53,8 @@ pub fn turn(runner: &Runner, message: &Message) -> String {
     if let Some(pick) = &message.pick {
         lines.push(format!("They picked the element with ref {pick}. Pass it as `target` to read it or act on it."));
     }
-    for Attachment { file_id, transcript } in &message.files {
-        lines.push(match transcript {
-            None => format!("They attached the file with fileId {file_id}. Read it with page_extractText."),
-            Some(text) => format!("They attached the file with fileId {file_id}. Its text is in fileId {text}."),
-        });
+    for file_id in &message.files {
+        lines.push(format!("They attached the file with fileId {file_id}. Read it with page_extractText."));
     }
     if !message.earlier.is_empty() {
         let mut earlier = "They asked these things earlier, in a session that you cannot see:".to_owned();

@@ -119,7 +119,11 @@ impl Reader {
         if !self.streaming {
             self.say_piece(message);
         }
-        (self.streaming, self.gap) = (false, true);
+        self.end_message();
+    }
+
+    pub(super) fn end_message(&mut self) {
+        (self.streaming, self.gap) = (false, self.said);
     }
 
     /// Announces a call, once however often the CLI mentions it.

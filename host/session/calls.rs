@@ -98,6 +98,8 @@ impl Session {
         };
         client.has_called = true;
         let connection = client.hello.connection.clone();
+        // A CLI may call from a list that it kept from an earlier turn.
+        self.listed(id.connection);
         self.mismatch.clone().map_or(Ok(()), Err)?;
         let tool = Tool::named(&call.tool)?;
         let args = tool.check(&call.args)?;
@@ -139,6 +141,7 @@ impl Session {
             events: self.events.clone(),
             inbox: inputs,
             files: self.files.job(),
+            scans: self.run_of(connection).ok().flatten().and_then(|run| run.scans.clone()),
         };
         let task = tokio::spawn(job.run()).abort_handle();
         let entry =

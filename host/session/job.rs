@@ -1,6 +1,6 @@
 //! A job's own task. Most tools only go to the browser and back; what the host itself must do for one happens here.
 
-use super::{Event, browser::Browser, files};
+use super::{Event, browser::Browser, chat::ScanReader, files};
 use crate::{
     approval::JobId,
     protocol::{
@@ -9,7 +9,7 @@ use crate::{
     },
 };
 use futures_util::FutureExt;
-use std::panic::AssertUnwindSafe;
+use std::{panic::AssertUnwindSafe, sync::Arc};
 use tokio::sync::mpsc;
 
 /// What the worker says to a job.
@@ -25,6 +25,8 @@ pub struct Job {
     pub(super) events: mpsc::Sender<Event>,
     pub inbox: mpsc::UnboundedReceiver<Input>,
     pub files: files::FileJob,
+    /// For a side-panel run whose CLI can read a scanned PDF.
+    pub scans: Option<Arc<ScanReader>>,
 }
 
 impl Job {

@@ -1,6 +1,6 @@
 //! What the gate knows of side-panel runs: which are going on, where each starts, and the sites that it may visit.
 
-use super::Session;
+use super::{Session, chat::ScanReader};
 use crate::{
     approval::ConnectionId,
     protocol::{
@@ -9,6 +9,7 @@ use crate::{
     },
     site,
 };
+use std::sync::Arc;
 
 /// A run may call while it has an entry in `Session::runs`.
 pub struct Access {
@@ -19,6 +20,7 @@ pub struct Access {
     pub scope: Vec<String>,
     /// The run's MCP server has listed its tools.
     pub listed: bool,
+    pub scans: Option<Arc<ScanReader>>,
 }
 
 impl Session {

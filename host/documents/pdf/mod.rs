@@ -15,6 +15,9 @@ use std::{
     path::Path,
 };
 
+pub const NO_TEXT: &str = "The PDF has no text: its pages are pictures or drawings, as in a scanned document. To see a \
+                           page, open the PDF in a tab and use page_screenshot.";
+
 pub fn read(path: &Path, text: &mut Text) -> Result<(), Failure> {
     let bytes = std::fs::read(path).map_err(|error| match error.kind() {
         io::ErrorKind::OutOfMemory => limits::too_much_memory(),
@@ -47,10 +50,7 @@ pub fn read(path: &Path, text: &mut Text) -> Result<(), Failure> {
     match () {
         () if has_words => Ok(()),
         () if pages.iter().any(|page| page.is_damaged) => Err(damaged("PDF")),
-        () => Err(unreadable(
-            "The PDF has no text: its pages are pictures or drawings, as in a scanned document. To see a page, open \
-             the PDF in a tab and use page_screenshot.",
-        )),
+        () => Err(unreadable(NO_TEXT)),
     }
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     protocol::Code,
-    runners::prompt::{self, Attachment, Message},
+    runners::prompt::{self, Message},
 };
 use serde_json::{Value, json};
 
@@ -97,7 +97,7 @@ fn an_at_path_is_defused_as_each_cli_needs() {
 
 #[test]
 fn a_turns_message_carries_what_has_changed_since_the_first() {
-    let files = vec![Attachment { file_id: "f7".into(), transcript: None }];
+    let files = vec!["f7".into()];
     let message =
         Message { tab: 412, pick: Some("e12".into()), files, instructions_changed: true, ..Message::default() };
     let told = prompt::turn(runner("cursor"), &message);

@@ -71,6 +71,14 @@ fn cursor_closes_a_refused_shell_and_a_call_that_timed_out() {
 }
 
 #[test]
+fn cursor_may_repeat_a_message_in_both_forms() {
+    let whole = json!({"type": "assistant", "message": {"content": [{"text": "Done."}]}});
+    let (mut piece, mut before_a_call) = (whole.clone(), whole.clone());
+    (piece["timestamp_ms"], before_a_call["model_call_id"]) = (1.into(), "m".into());
+    assert_eq!(last("cursor", &[piece, before_a_call, whole]), "say Done.");
+}
+
+#[test]
 fn grok_reports_our_calls_and_hides_its_searches() {
     assert_eq!(fixture("grok", "turn.synthetic"), ["call page_extractText", "say It is 42.", "session", "Finished"]);
 }
@@ -83,6 +91,7 @@ fn an_answer_from_another_server_stops_a_cursor_run_and_a_refusal_does_not() {
     let ended = |result| last("cursor", &[started.clone(), call("completed", json!({"result": result}))]);
     assert_eq!(ended(json!({"success": {"content": [], "isError": false}})), "AGENT_UNSAFE");
     assert_eq!(ended(json!({"success": {"content": [], "isError": true}})), "AGENT_UNSAFE");
+    assert_eq!(ended(json!({"error": {"error": "MCP error -32602: no recipient"}})), "AGENT_UNSAFE");
     assert_eq!(ended(json!({"rejected": {"reason": "Denied"}})), "mail: send: Denied");
 }
 

@@ -6,7 +6,7 @@ use crate::{
         Code, Failure,
         chat::{ChatContent, ChatFile, ChatItem, ChatPick, ChatTab, TurnOutcome},
     },
-    runners::prompt::{Attachment, Message},
+    runners::prompt::Message,
     store::{
         config::Config,
         conversations::{Conversation, Record, Writer},
@@ -122,12 +122,8 @@ fn requests(conversation: &Conversation) -> Vec<Message> {
                 last.again = true;
             }
             (ChatContent::Message { text, pick, files }, _) => {
-                let attachment = |file: &ChatFile| Attachment {
-                    file_id: file.file_id.clone(),
-                    transcript: conversation.transcripts.get(&file.file_id).cloned(),
-                };
-                let (pick, files) =
-                    (pick.as_ref().map(|pick| pick.reference.clone()), files.iter().map(attachment).collect());
+                let pick = pick.as_ref().map(|pick| pick.reference.clone());
+                let files = files.iter().map(|file| file.file_id.clone()).collect();
                 requests.push(Message { text: text.clone(), pick, files, ..Message::default() });
             }
             _ => {}
@@ -142,7 +138,7 @@ fn message(conversation: &Conversation, tab: i64) -> Message {
     let last = requests.pop().unwrap_or_default();
     let mut room = MAX_EARLIER_BYTES;
     let fitting = requests.into_iter().rev().map_while(|request| {
-        let files = request.files.iter().map(|file| format!(" (with fileId {})", file.file_id));
+        let files = request.files.iter().map(|file_id| format!(" (with fileId {file_id})"));
         let text: String = request.text.chars().take(1000).map(String::from).chain(files).collect();
         room = room.checked_sub(text.len())?;
         Some(text)

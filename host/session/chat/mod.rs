@@ -1,14 +1,16 @@
 //! The side panel's conversations. The session keeps only a handle on each turn; a turn is a task of its own.
 
 mod agents;
-mod attachments;
 mod begin;
+mod scans;
 mod scope;
 mod tasks;
 mod transcript;
 mod turn;
 
-use super::{Event, Session, browser::Browser, calls::paused, runs::Access};
+pub use scans::ScanReader;
+
+use super::{Event, Session, browser::Browser, calls::paused, files::Desk, runs::Access};
 use crate::{
     protocol::{
         Code, Failure,
@@ -34,6 +36,8 @@ pub struct Chat {
     /// By conversation.
     turns: HashMap<String, Handle>,
     sign_ins: agents::SignIns,
+    /// Ends the tasks that go on after their turn.
+    stop_tasks: CancellationToken,
 }
 
 #[derive(Clone)]
@@ -66,7 +70,9 @@ struct Context {
     paths: Paths,
     store: Conversations,
     browser: Browser,
+    files: Desk,
     events: mpsc::Sender<Event>,
+    stop_tasks: CancellationToken,
     sign_ins: agents::SignIns,
 }
 
@@ -116,7 +122,9 @@ impl Session {
             paths: self.paths.clone(),
             store: Conversations::new(&self.paths),
             browser: self.browser.clone(),
+            files: self.files.clone(),
             events: self.events.clone(),
+            stop_tasks: self.chat.stop_tasks.clone(),
             sign_ins: self.chat.sign_ins.clone(),
         }
     }
@@ -192,7 +200,8 @@ impl Session {
         Some(turn)
     }
 
-    pub(super) fn stop_turns(&self) {
+    pub(super) fn stop_turns(&mut self) {
+        std::mem::take(&mut self.chat.stop_tasks).cancel();
         self.chat.turns.values().for_each(|turn| turn.stop.cancel());
     }
 
@@ -201,6 +210,7 @@ impl Session {
             Signal::Grant(access) => {
                 // Stop may have been pressed while this was on its way.
                 if self.chat.turns.values().any(|turn| turn.run == access.tab.id && !turn.stop.is_cancelled()) {
+                    self.browser.send(ToWorker::RunBegan { run: access.tab.clone() });
                     self.runs.insert(access.tab.id.clone(), access);
                 }
             }

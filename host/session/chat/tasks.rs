@@ -65,7 +65,7 @@ pub async fn perform(context: &Context, cli: &Cli, task: Task) -> Result<String,
 /// Has the agent name a conversation. Where it cannot, the start of the first message stays the title.
 pub async fn name(context: &Context, cli: &Cli, model: Option<String>, conversation_id: String, first_message: &str) {
     let task = Task { prompt: prompt::title(cli.runner, first_message), model, file: None };
-    let Ok(answer) = perform(context, cli, task).await else { return };
+    let Some(Ok(answer)) = context.stop_tasks.run_until_cancelled(perform(context, cli, task)).await else { return };
     let title = title_of(answer.lines().next().unwrap_or_default().trim_matches(|sign| "\"“”*#`. ".contains(sign)));
     if !title.is_empty() && context.store.rename(&conversation_id, &title).is_ok() {
         context.tell(ChatEvent::Titled { conversation_id, title });

@@ -1,7 +1,7 @@
 //! One turn of a conversation, from the person's message to its end.
 
 use super::{
-    Context, Input, Signal, agents, attachments,
+    Context, Input, ScanReader, Signal, agents,
     begin::{self, Begun, Start},
     blocking, tasks,
     transcript::{self, Transcript},
@@ -52,6 +52,7 @@ struct Turn {
     transcript: Transcript,
     scope: Vec<String>,
     model: Option<String>,
+    scans: Option<Arc<ScanReader>>,
     usage: Option<Usage>,
     /// How much the agent has said or done.
     said_bytes: usize,
@@ -95,6 +96,7 @@ pub async fn take(
         transcript,
         scope,
         model,
+        scans: None,
         usage: None,
         said_bytes: 0,
     };
@@ -120,8 +122,9 @@ pub async fn take(
 }
 
 impl Turn {
-    async fn work(&mut self, cli: &Cli, mut message: Message) -> Result<(), Halt> {
-        self.read_attachments(cli, &mut message).await?;
+    async fn work(&mut self, cli: &Cli, message: Message) -> Result<(), Halt> {
+        self.scans = ScanReader::new(&self.context, cli, self.model.clone()).map(Arc::new);
+        self.read_scans(cli, &message.files).await?;
         let own = self.transcript.conversation.session.clone().filter(|session| session.agent == cli.runner.name);
         if let Some(session) = own {
             let instructions_changed = session.instructions != prompt::instructions_mark();
@@ -139,24 +142,16 @@ impl Turn {
         self.attempt(cli, &message, None).await
     }
 
-    async fn read_attachments(&mut self, cli: &Cli, message: &mut Message) -> Result<(), Halt> {
-        let (context, config, model) = (self.context.clone(), self.start.config.clone(), self.model.clone());
-        for file in message.files.iter_mut().filter(|file| file.transcript.is_none()) {
-            let Some(scan) = self.during(attachments::needing_a_task(&context, cli, &file.file_id)).await? else {
-                continue;
-            };
-            self.transcript.notice(&format!(
-                "{} is reading {}, as Browsentic finds no text in it.",
-                cli.runner.label,
-                scan.name()
-            ));
-            match self.during(scan.transcribe(&context, cli, model.clone(), &config)).await? {
-                Ok(text) => {
-                    self.transcript.save(Record::Transcript { file: file.file_id.clone(), text: text.clone() });
-                    file.transcript = Some(text);
-                }
+    /// Done before the CLI starts, so that the model does not spend its calls on waiting for it.
+    async fn read_scans(&mut self, cli: &Cli, file_ids: &[String]) -> Result<(), Halt> {
+        let (Some(scans), files) = (self.scans.clone(), self.context.files.clone()) else { return Ok(()) };
+        for file_id in file_ids {
+            let Some(scan) = self.during(files.scan(file_id.clone())).await? else { continue };
+            self.transcript.notice(&format!("{} is reading {}, which is a scan.", cli.runner.label, scan.info.name));
+            match self.during(scans.read(&scan)).await? {
+                Ok(()) => {}
                 Err(failure) if failure.code == Code::AgentUnsafe => return Err(failure.into()),
-                Err(failure) => self.transcript.notice(&format!("It could not be read. {}", failure.message)),
+                Err(failure) => self.transcript.notice(&failure.message),
             }
         }
         Ok(())
@@ -288,7 +283,8 @@ impl Turn {
 
     async fn grant(&self, cli: &Cli) {
         let tab = RunTab { id: self.start.run.clone(), tab_id: self.start.tab.id };
-        let access = Access { tab, agent: cli.runner.label.into(), scope: self.scope.clone(), listed: false };
+        let (scope, scans) = (self.scope.clone(), self.scans.clone());
+        let access = Access { tab, agent: cli.runner.label.into(), scope, listed: false, scans };
         self.context.signal(Signal::Grant(access)).await;
     }
 

@@ -6,8 +6,9 @@
 use super::{Desk, text};
 use crate::{
     documents::{
+        PDF_HAS_NO_TEXT,
         child::{self, Task},
-        snapshot::Snapshot,
+        snapshot::{self, Snapshot},
     },
     link::Received,
     protocol::{
@@ -92,20 +93,10 @@ pub async fn read_stored(job: &mut Job) -> Outcome {
         return job.in_browser().await;
     }
     tell_session(job, FromWorker::Waiting { id: job.id, what: "the file to be read".into() }).await;
-    let (path, stamp) = (desk.files.text_path(&stored.info.file_id), stamp_of(&stored));
-    let turn = desk.texts.turn(&stamp).await;
-    if Snapshot::open(&path, &stamp).is_none() {
-        let text =
-            desk.parse(Task::Extract { path: stored.path, name: stored.info.name, stamp: stamp.clone() }).await?;
-        let path = path.clone();
-        desk.with(move |_| {
-            text.as_file().sync_all().map_err(cannot_store)?;
-            disk::create_private_dir(path.parent().unwrap_or(&path)).map_err(cannot_store)?;
-            text.persist(&path).map_err(|failed| cannot_store(failed.error))
-        })
-        .await?;
+    let (path, stamp) = desk.text_of(&stored).await?;
+    if let Some(scans) = job.scans.as_ref().filter(|_| is_scan(&path, &stamp)) {
+        scans.read(&stored).await?;
     }
-    drop(turn);
     let mut reply = desk.first_window(path, stamp, &call).await?;
     reply.fields.insert("fileId".into(), stored.info.file_id.into());
     Ok(reply)
@@ -116,7 +107,45 @@ async fn tell_session(job: &Job, message: FromWorker) {
     let _ = job.events.send(Event::Browser(Received::Message(message))).await;
 }
 
+fn is_scan(text: &Path, stamp: &str) -> bool {
+    matches!(Snapshot::open(text, stamp), Some(Err(failure)) if failure.message == PDF_HAS_NO_TEXT)
+}
+
 impl Desk {
+    /// Where a stored file's text is, and its stamp, once it has been parsed.
+    async fn text_of(&self, stored: &Stored) -> Result<(PathBuf, String), Failure> {
+        let (path, stamp) = (self.files.text_path(&stored.info.file_id), stamp_of(stored));
+        let _turn = self.texts.turn(&stamp).await;
+        if Snapshot::open(&path, &stamp).is_none() {
+            let Stored { path: file, info } = stored.clone();
+            let text = self.parse(Task::Extract { path: file, name: info.name, stamp: stamp.clone() }).await?;
+            let path = path.clone();
+            self.with(move |_| put(text, &path)).await?;
+        }
+        Ok((path, stamp))
+    }
+
+    /// A stored file, if it is a PDF with no text.
+    pub async fn scan(&self, file_id: String) -> Option<Stored> {
+        let stored = self.with(move |desk| desk.for_agent(&file_id)).await.ok();
+        let stored = stored.filter(|stored| stored.info.mime == "application/pdf")?;
+        let (path, stamp) = self.text_of(&stored).await.ok()?;
+        is_scan(&path, &stamp).then_some(stored)
+    }
+
+    /// Makes what another program read in a file that file's text.
+    pub async fn keep_text(&self, stored: &Stored, text: String) -> Result<(), Failure> {
+        let (file_id, stamp) = (stored.info.file_id.clone(), stamp_of(stored));
+        self.with(move |desk| {
+            // The person may have deleted the file meanwhile, and its text must not outlive it.
+            desk.files.get(&file_id)?;
+            let draft = desk.files.draft().map_err(cannot_store)?;
+            snapshot::write(&draft, &stamp, Ok((&text, None))).map_err(cannot_store)?;
+            put(draft, &desk.files.text_path(&file_id))
+        })
+        .await
+    }
+
     /// Reads a file that is not stored, such as the PDF in a tab.
     pub(super) async fn read_passing(&self, incoming: Incoming, call: &Call) -> Outcome {
         let stamp = key(&incoming.sha256());
@@ -179,6 +208,12 @@ impl Desk {
         child::run(&task, text.reopen().map_err(cannot_store)?).await?;
         Ok(text)
     }
+}
+
+fn put(text: NamedTempFile, path: &Path) -> Result<(), Failure> {
+    text.as_file().sync_all().map_err(cannot_store)?;
+    disk::create_private_dir(path.parent().unwrap_or(path)).map_err(cannot_store)?;
+    text.persist(path).map(drop).map_err(|failed| cannot_store(failed.error))
 }
 
 fn window(path: &Path, stamp: &str, offset: usize, max_chars: usize) -> Outcome {

@@ -23,11 +23,6 @@ pub enum Record {
     },
     /// The session that the next turn resumes.
     Session(Session),
-    /// The text that a task read in an attached file is in another file.
-    Transcript {
-        file: String,
-        text: String,
-    },
 }
 
 impl Record {
@@ -52,7 +47,6 @@ pub struct Conversation {
     pub title: String,
     pub items: Vec<ChatItem>,
     pub session: Option<Session>,
-    pub transcripts: std::collections::BTreeMap<String, String>,
 }
 
 impl Conversation {
@@ -61,7 +55,6 @@ impl Conversation {
             Record::Version(_) => {}
             Record::Title(title) => self.title = title,
             Record::Session(session) => self.session = Some(session),
-            Record::Transcript { file, text } => drop(self.transcripts.insert(file, text)),
             Record::Item(item) => match self.items.binary_search_by_key(&item.id, |item| item.id) {
                 Ok(index) => self.items[index] = item,
                 Err(index) => self.items.insert(index, item),
