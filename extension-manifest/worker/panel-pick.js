@@ -1,43 +1,47 @@
-// The panel's "Pick an element": the person points at something for their next message.
+// `Pick an element`: the person points at something to go with their next message.
 
-/** @import { ToPanel } from '../shared/panel-link.js' */
+/** @import { Panel } from './panels.js' */
 import { docOf } from './docs.js';
-import { Failure, messageOf } from './failure.js';
+import { Failure } from './failure.js';
+import { onPanel } from './panels.js';
 import { pick } from './picker.js';
+import { originOf } from './sites.js';
 import { bringForward } from './tab-group.js';
 
 const HINT = 'Point at what your message is about';
-const LONGEST_LABEL = 80;
+const LONGEST_NAME = 80;
 
-/** By the panel that asked. @type {WeakMap<object, AbortController>} */
+/** @type {WeakMap<Panel, AbortController>} */
 const picks = new WeakMap();
 
-/** @param {object} panel */
-export const cancelPick = (panel) => picks.get(panel)?.abort(new Failure('PICK_CANCELLED', 'the pick was cancelled.'));
-
-/**
- * @param {object} panel
- * @param {number} tabId
- * @returns {Promise<ToPanel>}
- */
-export async function pickFor(panel, tabId) {
-  cancelPick(panel);
-  const controller = new AbortController();
-  picks.set(panel, controller);
-  try {
-    const top = await docOf(tabId);
-    await bringForward(tabId);
-    const { ref, role, name } = await pick(top, HINT, controller.signal);
-    return { op: 'picked', ref, label: [...(name || role)].slice(0, LONGEST_LABEL).join('') };
-  } catch (error) {
-    const code = error instanceof Failure ? error.code : undefined;
-    if (code === 'PICK_CANCELLED') return { op: 'picked' };
-    if (code === 'BLOCKED') return { op: 'picked', problem: 'This site is blocked in your settings.' };
-    if (code === 'DIALOG_OPEN')
-      return { op: 'picked', problem: 'The page is not responding. Answer its dialog first.' };
-    if (code === 'TAB_UNREACHABLE') return { op: 'picked', problem: 'Only a web page can be picked from.' };
-    return { op: 'picked', problem: `The pick failed: ${messageOf(error)}` };
-  } finally {
-    controller.abort();
-  }
+/** Failures are worded for a model. @param {unknown} error */
+function inPersonsWords(error) {
+  const code = error instanceof Failure ? error.code : undefined;
+  if (code === 'PICK_CANCELLED') return undefined;
+  if (code === 'BLOCKED') return 'This site is blocked for agents. To pick here, unblock it in Settings.';
+  if (code === 'DIALOG_OPEN') return 'Answer the page’s dialog first, then pick again.';
+  return 'Nothing can be picked on this page. Go to a web page, or reload this one, and try again.';
 }
+
+onPanel('pick', async ({ tabId }, panel) => {
+  picks.get(panel)?.abort();
+  const picking = new AbortController();
+  picks.set(panel, picking);
+  const signal = AbortSignal.any([picking.signal, panel.closed]);
+  const home = panel.visible ? panel.tabId : undefined;
+  try {
+    if (!originOf((await chrome.tabs.get(tabId)).url)) throw new Error('Not a web page');
+    const top = await docOf(tabId, 0);
+    await bringForward(tabId);
+    const { ref, role, name } = await pick(top, HINT, signal);
+    panel.post({ op: 'picked', ref, label: name ? `${role} "${[...name].slice(0, LONGEST_NAME).join('')}"` : role });
+    // A panel that is a tab went behind the page.
+    if (home !== undefined) chrome.tabs.update(home, { active: true }).catch(() => {});
+  } catch (error) {
+    if (picks.get(panel) === picking)
+      panel.post({ op: 'picked', problem: signal.aborted ? undefined : inPersonsWords(error) });
+  }
+  picking.abort();
+});
+
+onPanel('cancelPick', (_, panel) => picks.get(panel)?.abort());

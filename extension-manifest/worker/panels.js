@@ -5,7 +5,6 @@
 import { WELCOME } from '../shared/build.js';
 import { signalCards } from './attention.js';
 import { linkState, onHost, onLinkChange, reconnect, send } from './link.js';
-import { cancelPick, pickFor } from './panel-pick.js';
 
 /**
  * @typedef {object} Panel
