@@ -1,5 +1,7 @@
 // The few DOM helpers that the views share. Nothing in the panel parses markup: outside text only becomes text nodes.
 
+import { sentence } from './words.js';
+
 /**
  * The element that the markup must hold.
  * @template {Element} [T=HTMLElement]
@@ -36,11 +38,11 @@ export function fill(root, selector, text) {
 /**
  * Writes one of our own sentences, in which a command stands between backticks.
  * @param {HTMLElement} element
- * @param {string | null | undefined} sentence
+ * @param {string | null | undefined} message
  */
-export function fillSentence(element, sentence) {
-  element.hidden = !sentence;
-  const pieces = (sentence ?? '').split('`');
+export function fillSentence(element, message) {
+  element.hidden = !message;
+  const pieces = sentence(message ?? '').split('`');
   if (element.textContent === pieces.join('')) return;
   element.replaceChildren(
     ...pieces.map((text, index) =>
@@ -148,7 +150,9 @@ export function followEnd(box) {
 /**
  * Says something to a screen reader alone.
  * @param {string} words
+ * @param {string} [more] Text that is on the page too. It is added where that takes no second copy in the page.
  */
-export function announce(words) {
+export function announce(words, more) {
+  if (more) /** @type {{ariaNotify?: (text: string) => void}} */ (document).ariaNotify?.(more);
   part(document, '#announcer').replaceChildren(words);
 }

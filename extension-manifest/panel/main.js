@@ -7,6 +7,7 @@ import { dispatch, state } from './state.js';
 import { mountCards } from './views/cards.js';
 import { mountComposer } from './views/composer.js';
 import { mountConversation } from './views/conversation.js';
+import { mountEmpty } from './views/empty.js';
 import { mountHeader } from './views/header.js';
 import { mountSheets } from './views/sheets.js';
 import { mountTimeline } from './views/timeline.js';
@@ -32,6 +33,7 @@ function reportVisible() {
 mountHeader();
 mountTimeline();
 mountConversation();
+mountEmpty();
 mountSheets();
 mountComposer();
 mountCards();

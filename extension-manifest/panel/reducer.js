@@ -94,6 +94,16 @@ function withoutHost(state, link) {
   return { ...state, link, cards: [], rows: state.rows.map(interrupted), conversation };
 }
 
+/**
+ * Why the chosen agent cannot take a request, if that is known.
+ * @param {State} state
+ */
+export function unreadiness({ agents, chosen }) {
+  const agent = agents.find(({ name }) => name === chosen);
+  if (agent && !agent.installed) return `${agent.label} is not installed.`;
+  return agent?.signedIn === false ? `${agent.label} is signed out.` : undefined;
+}
+
 /** @param {Row} row */
 export function isLive(row) {
   return row.state === 'running' || row.state === 'asking' || row.state === 'waiting';

@@ -22,6 +22,28 @@ export function briefly(text, most = 80) {
   return letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : letters.join('');
 }
 
+/**
+ * One of our messages, which are written to follow an error code, standing alone. A file's name keeps its case.
+ * @param {string} message
+ */
+export function sentence(message) {
+  return message.replace(/^[a-z](?=[a-z']*[ ,:])/, (first) => first.toUpperCase());
+}
+
+/**
+ * A call's arguments, one to a line. JSON that the host had to shorten stays as it is.
+ * @param {string} json
+ */
+export function argumentLines(json) {
+  try {
+    return Object.entries(JSON.parse(json))
+      .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+      .join('\n');
+  } catch {
+    return json;
+  }
+}
+
 /** @param {number} ms */
 export function duration(ms) {
   if (ms < 1000) return `${Math.round(ms)} ms`;

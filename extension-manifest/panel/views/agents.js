@@ -43,7 +43,7 @@ function drawAgent(element, agent) {
   fill(element, '.beta', agent.beta ? 'beta' : null);
   fill(element, '.readiness', words).dataset.tone = tone;
   fillSentence(part(element, '.fix'), chosen || agent.installed ? agent.fix : null);
-  part(element, '.model').hidden = !chosen;
+  part(element, '.model').hidden = !chosen || !agent.installed;
   const model = part(element, '.model input', HTMLInputElement);
   if (model !== document.activeElement) model.value = agent.model ?? '';
   part(element, 'datalist').replaceChildren(...agent.models.map((name) => new Option(name)));
@@ -62,6 +62,7 @@ export function mountAgents(root, closed) {
   const look = () => tell({ type: 'chat', request: { type: 'agents' } });
   onClick(root, '.again', look);
   // Fresh entries, so that a choice that was refused goes back to the one in force.
-  watch(['agents', 'chosen', 'problem'], ({ agents }) => draw(agents.map((agent) => ({ ...agent }))), closed);
+  const listed = () => state.agents.map((agent) => ({ ...agent })).sort((a, b) => +b.installed - +a.installed);
+  watch(['agents', 'chosen', 'problem'], () => draw(listed()), closed);
   look();
 }

@@ -7,7 +7,7 @@ import { listen, post } from '../port.js';
 import { dispatch } from '../state.js';
 import { requireTab } from '../tab.js';
 import { storeFile } from '../transfers.js';
-import { briefly } from '../words.js';
+import { briefly, sentence } from '../words.js';
 
 /** @typedef {{chip: HTMLElement, pick?: ChatPick, fileId?: string, upload?: AbortController}} Attachment */
 
@@ -89,7 +89,7 @@ function attachFile(file) {
     } catch (error) {
       if (upload.signal.aborted) return;
       detach(attachment);
-      if (error instanceof Error) error.message = `${briefly(file.name)} was not attached. ${error.message}`;
+      if (error instanceof Error) error.message = `${briefly(file.name)} was not attached. ${sentence(error.message)}`;
       report(error);
     }
   });

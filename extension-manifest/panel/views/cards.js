@@ -65,6 +65,7 @@ function createFact({ label, value }) {
   // A long value scrolls, so say how much there is: blank lines must not hide the end of a script.
   fill(element, '.extent', lines > 5 ? `${lines} lines` : text.length > 200 ? `${text.length} characters` : null);
   part(element, '.quoted').textContent = text;
+  element.classList.toggle('short', lines === 1 && text.length + label.length <= 34);
   return element;
 }
 
@@ -97,6 +98,7 @@ export function mountCards() {
     const hadFocus = dock.contains(document.activeElement);
     draw(cards);
     dock.hidden = !cards.length;
+    fill(document, '#waiting', cards.length > 1 ? `${cards.length} requests are waiting for you` : null);
     if (!cards.length) announce('');
     if (hadFocus && !dock.contains(document.activeElement)) focusCard();
     holdMoved();

@@ -3,7 +3,7 @@
 import { sendMessage } from '../chat.js';
 import { fill, onClick, part } from '../dom.js';
 import { report, tell } from '../host.js';
-import { isLive } from '../reducer.js';
+import { isLive, unreadiness } from '../reducer.js';
 import { state, watch } from '../state.js';
 import { onServedSite } from '../tab.js';
 import { dotted } from '../words.js';
@@ -29,7 +29,7 @@ function draw() {
   const agent = agents.find(({ name }) => name === chosen);
   fill(form, '#agent .name', agent ? dotted(agent.label, agent.model) : 'Agent');
   fill(form, '#agent .beta', agent?.beta ? 'beta' : null);
-  part(form, '#agent').classList.toggle('unready', !!agent && (!agent.installed || agent.signedIn === false));
+  part(form, '#agent').classList.toggle('unready', !!unreadiness(state));
 }
 
 function saveDraft() {

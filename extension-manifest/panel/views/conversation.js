@@ -71,6 +71,19 @@ function drawEnd(element, { outcome, failure, usage }) {
   element.hidden = outcome === 'done' && !usage;
 }
 
+/**
+ * How a turn ended, for a screen reader, which would stutter through a live region that streams.
+ * @param {HTMLElement} section
+ */
+function lastWords(section) {
+  const end = section.querySelector('.end:last-child');
+  const source = end?.matches('[data-outcome=done]') ? end.previousElementSibling?.querySelector('.markdown') : end;
+  return [...(source?.querySelectorAll('p, li, h1, h2, h3, h4, h5, h6, th, td, pre') ?? [])]
+    .filter((block) => !block.parentElement?.closest('.markdown li'))
+    .map((block) => block.textContent)
+    .join('\n');
+}
+
 export function mountConversation() {
   const section = part(document, '#conversation');
   const follow = followEnd(section);
@@ -96,7 +109,7 @@ export function mountConversation() {
     part(section, '#working').hidden = !running || cards.some((card) => card.run === running);
     carryOn.hidden = link.state !== 'connected' || !!running || last?.kind !== 'end' || last.outcome === 'done';
     const same = conversation?.id === before?.id;
-    if (same && before?.running && !running) announce('The agent’s turn has ended.');
+    if (same && before?.running && !running) announce('The agent’s turn has ended.', lastWords(section));
     follow(!same || (!!running && running !== before?.running));
     before = conversation;
   });

@@ -1,9 +1,9 @@
 // One call, in plain words, as the timeline and the conversation both draw it.
 
-/** @import { Row } from '../../shared/protocol.js' */
+/** @import { Code, Row } from '../../shared/protocol.js' */
 import { fill, fromTemplate, part } from '../dom.js';
 import { isLive } from '../reducer.js';
-import { briefly, dotted, duration, elapsed, exactly } from '../words.js';
+import { argumentLines, briefly, dotted, duration, elapsed, exactly, sentence } from '../words.js';
 
 const OUTCOMES = {
   running: 'Working',
@@ -12,6 +12,15 @@ const OUTCOMES = {
   done: 'Done',
   failed: 'Failed',
   withdrawn: 'Withdrawn',
+};
+
+/** What the person chose is no fault, and is not drawn as one. @type {Partial<Record<Code, string>>} */
+const CHOSEN = {
+  DECLINED: 'Declined by you',
+  CANCELLED: 'Cancelled by you',
+  PICK_CANCELLED: 'Nothing picked',
+  PAUSED: 'Refused while paused',
+  BLOCKED: 'Blocked by your settings',
 };
 
 /** @type {WeakMap<Element, Row>} */
@@ -29,13 +38,14 @@ export function createRow() {
  */
 export function drawRow(element, row) {
   rows.set(element, row);
-  drawState(element, row.state);
+  const chosen = row.code && CHOSEN[row.code];
+  drawState(element, chosen ? 'withdrawn' : row.state);
   fill(element, '.verb', row.verb);
-  fill(element, '.subject', row.subject && briefly(row.subject));
+  fill(element, '.subject', row.subject && briefly(row.subject, 60));
   fill(element, '.site', row.site && `on ${row.site}`);
   fill(element, '.client', briefly(row.client, 40));
   const progress = isLive(row) && row.state !== 'asking' && row.message;
-  fill(element, '.outcome', dotted(progress || OUTCOMES[row.state], row.code));
+  fill(element, '.outcome', chosen || dotted(progress || OUTCOMES[row.state], row.code));
   drawTime(element);
   drawDetails(element);
 }
@@ -70,9 +80,9 @@ function drawDetails(element) {
   const details = part(element, 'details', HTMLDetailsElement);
   if (!row || !details.open) return details.querySelector('.more')?.remove();
   const more = details.querySelector('.more') ?? details.appendChild(fromTemplate('row-details'));
-  fill(more, '.why', isLive(row) ? null : row.message);
-  fill(more, '.tool', dotted(row.tool, new Date(row.startedAt).toLocaleTimeString()));
-  fill(more, '.quoted', row.args === '{}' ? null : exactly(row.args));
+  fill(more, '.why', isLive(row) ? null : row.message && sentence(row.message));
+  fill(more, '.tool', dotted(row.tool, row.code, new Date(row.startedAt).toLocaleTimeString()));
+  fill(more, '.quoted', exactly(argumentLines(row.args)));
 }
 
 /** Moves on the clock of every call that is still going. */
