@@ -5,6 +5,8 @@ mod budget;
 mod commands;
 mod documents;
 mod driver;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[path = "../install/mod.rs"]
 mod install;
 mod link;

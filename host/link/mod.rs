@@ -14,6 +14,7 @@ pub enum Received<T> {
     Bad {
         id: Option<u64>,
         cause: String,
+        too_long: bool,
     },
 }
 
@@ -23,16 +24,19 @@ const HEAD_BYTES: usize = 128;
 impl<T: serde::de::DeserializeOwned> Received<T> {
     fn parse(bytes: &[u8]) -> Self {
         // serde's own message would quote the input, which may be page text.
-        serde_json::from_slice(bytes).map_or_else(|_| Self::bad(bytes, "could not be read".into()), Self::Message)
+        serde_json::from_slice(bytes)
+            .map_or_else(|_| Self::bad(bytes, "could not be read".into(), false), Self::Message)
     }
 
     fn too_long(head: &[u8], limit: usize) -> Self {
-        Self::bad(head, format!("was over the limit of {} MiB", limit >> 20))
+        Self::bad(head, format!("was over the limit of {} MiB", limit >> 20), true)
     }
 
-    fn bad(bytes: &[u8], cause: String) -> Self {
+    fn bad(bytes: &[u8], cause: String, too_long: bool) -> Self {
         let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]);
-        let id = head.split_once("\"id\":").and_then(|(_, rest)| rest.split([',', '}']).next()?.trim().parse().ok());
-        Self::Bad { id, cause }
+        // An id inside a nested object is something else's.
+        let outer = head.split('{').nth(1).unwrap_or_default();
+        let id = outer.split_once("\"id\":").and_then(|(_, rest)| rest.split([',', '}']).next()?.trim().parse().ok());
+        Self::Bad { id, cause, too_long }
     }
 }

@@ -109,7 +109,7 @@ async fn read(mut input: impl AsyncBufRead + Unpin, waiters: &Waiters) -> Option
                 waiters.lock().get(&id).map(|waiter| waiter.progress.send_replace(Some(message)));
                 continue;
             }
-            Received::Bad { id: Some(id), cause } => {
+            Received::Bad { id: Some(id), cause, .. } => {
                 let message = format!("the host's reply {cause}. Restart this MCP server if Browsentic was updated.");
                 (id, Err(Failure::new(Code::OutcomeUnknown, message)))
             }

@@ -18,7 +18,7 @@ use crate::{
 use serde_json::json;
 use std::{
     sync::atomic::{AtomicU64, Ordering},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 use tokio::{sync::Mutex, time::Instant};
 
@@ -77,6 +77,7 @@ impl Client {
                 timing: before_limit(4)
                     .zip(before_limit(2))
                     .map(|(wait, end)| Timing { wait_ms: left(wait), left_ms: left(end) }),
+                sent_at: Some(SystemTime::now()),
                 max_chars: limits.group_chars,
             };
             match until(before_limit(1), channel.call(call, progress.clone())).await {

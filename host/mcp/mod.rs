@@ -4,6 +4,7 @@ mod channel;
 mod client;
 mod render;
 mod server;
+pub mod stdio;
 
 pub use client::Client;
 pub use server::serve;

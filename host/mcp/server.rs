@@ -1,10 +1,10 @@
 //! The MCP server on stdin and stdout.
 
-use super::{Client, channel::Progress};
+use super::{Client, channel::Progress, stdio::Stdio};
 use crate::{
     budget::Overrides,
-    protocol::VERSION,
-    tools::{Effect, INSTRUCTIONS, TOOLS, Tool},
+    protocol::{Code, Failure, VERSION},
+    tools::{Effect, INSTRUCTIONS, STATUS, TOOLS, Tool},
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -14,8 +14,8 @@ use rmcp::{
     },
     service::RequestContext,
 };
-use std::{io::Read, time::Duration};
-use tokio::{io::AsyncWriteExt, sync::watch};
+use std::time::Duration;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
@@ -29,17 +29,9 @@ struct Server {
 
 pub async fn serve(client: Client, overrides: Overrides) {
     let closed = CancellationToken::new();
-    let (input, mut feed) = tokio::io::duplex(64 << 10);
-    let (at_end, runtime) = (closed.clone(), tokio::runtime::Handle::current());
-    std::thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
-        while let Ok(count @ 1..) = std::io::stdin().read(&mut buffer) {
-            let _ = runtime.block_on(feed.write_all(&buffer[..count]));
-        }
-        at_end.cancel();
-    });
+    let stdio = Stdio::open(closed.clone());
     // The only failure is a client that leaves before or during its first request, which is no fault of ours.
-    if let Ok(running) = (Server { client, overrides, closed }).serve((input, tokio::io::stdout())).await {
+    if let Ok(running) = (Server { client, overrides, closed }).serve(stdio).await {
         let _ = running.waiting().await;
     }
 }
@@ -100,7 +92,11 @@ impl ServerHandler for Server {
             biased;
             () = context.ct.cancelled() => return cancelled(),
             rendered = call => rendered,
-            () = self.closed.cancelled() => return cancelled(),
+            () = self.closed.cancelled(), if request.name != STATUS => {
+                let cause = "the client closed stdin, so the call was withdrawn. Keep it open until the reply has come.";
+                let text = Failure::new(Code::Cancelled, cause).to_string();
+                return Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into());
+            }
             () = report(&context, progress.subscribe()) => return cancelled(),
         };
         let mut content = vec![ContentBlock::text(rendered.text)];

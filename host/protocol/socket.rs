@@ -4,6 +4,7 @@
 
 use super::{Fields, Outcome, native::Timing};
 use serde::{Deserialize, Serialize};
+use std::time::SystemTime;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -38,6 +39,8 @@ pub struct ClientCall {
     #[serde(default)]
     pub args: Fields,
     pub timing: Option<Timing>,
+    /// Time that the call spent in the socket, as while the host was suspended, counts against its limit.
+    pub sent_at: Option<SystemTime>,
     /// The most code points that the client could pass on in one group.
     pub max_chars: Option<usize>,
 }

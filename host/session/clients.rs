@@ -9,21 +9,54 @@ use crate::{
     },
     protocol::{
         BUILD, Code, Failure, Grant,
-        native::ToWorker,
-        socket::{ClientHello, FromClient, HostHello, ToClient},
+        native::{Timing, ToWorker},
+        socket::{ClientCall, ClientHello, FromClient, HostHello, ToClient},
     },
 };
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 use tokio::{
     io::{AsyncRead, AsyncWrite, BufReader},
-    sync::mpsc,
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
 };
 
 /// Calls of one connection that are running, or whose results it has not yet read.
 const MAX_IN_FLIGHT: usize = 64;
 
-/// The place in a connection's queue that is held for one call's result.
-pub type ReplySlot = mpsc::OwnedPermit<ToClient>;
+/// The arguments of those calls together.
+const MAX_ARGUMENT_BYTES: usize = 2 * lines::MAX_CALL;
+
+/// What a connection holds for one call: a place in its queue for the result, and room for the arguments.
+pub struct ReplySlot {
+    place: mpsc::OwnedPermit<ToClient>,
+    _room: OwnedSemaphorePermit,
+}
+
+impl ReplySlot {
+    pub fn send(self, result: ToClient) {
+        self.place.send(result);
+    }
+}
+
+/// Makes room for a call and brings its time up to date, or says why it does not run.
+fn receive(
+    call: &mut ClientCall,
+    results: &mpsc::Sender<ToClient>,
+    room: &Arc<Semaphore>,
+) -> Result<ReplySlot, Failure> {
+    if let (Some(timing), Some(Ok(late))) = (&mut call.timing, call.sent_at.map(|at| at.elapsed())) {
+        let late = late.as_millis() as u64;
+        *timing = Timing { wait_ms: timing.wait_ms.saturating_sub(late), left_ms: timing.left_ms.saturating_sub(late) };
+        if timing.left_ms == 0 {
+            let message = "the call's limit ran out before it reached the browser, so nothing was done. Try again.";
+            return Err(Failure::new(Code::ExtensionOffline, message));
+        }
+    }
+    let busy =
+        |what| Failure::new(Code::Busy, format!("{what} are in flight, so this call did not run. Let some end first."));
+    let place = results.clone().try_reserve_owned().map_err(|_| busy(format!("{MAX_IN_FLIGHT} calls")))?;
+    let room = room.clone().try_acquire_many_owned(lines::encode(&call.args).len() as u32);
+    Ok(ReplySlot { place, _room: room.map_err(|_| busy(format!("{} MiB of arguments", MAX_ARGUMENT_BYTES >> 20)))? })
+}
 
 pub struct Connection {
     pub hello: ClientHello,
@@ -66,23 +99,23 @@ async fn read(
     notices: mpsc::Sender<ToClient>,
 ) -> Option<()> {
     let mut input = BufReader::new(input);
-    let refuse = |id, code, message| notices.send(ToClient::Result { id, outcome: Err(Failure::new(code, message)) });
+    let refuse = |id, failure| notices.send(ToClient::Result { id, outcome: Err(failure) });
+    let room = Arc::new(Semaphore::new(MAX_ARGUMENT_BYTES));
     loop {
         let event = match lines::read(&mut input, lines::MAX_CALL).await? {
             Received::Message(FromClient::Hello(hello)) => Event::Connected(connection, hello, notices.clone()),
-            Received::Message(FromClient::Call(call)) => match results.clone().try_reserve_owned() {
+            Received::Message(FromClient::Call(mut call)) => match receive(&mut call, &results, &room) {
                 Ok(slot) => Event::Call(connection, call, slot),
-                Err(_) => {
-                    let message =
-                        format!("{MAX_IN_FLIGHT} calls are in flight, so this one did not run. Let some end first.");
-                    refuse(call.id, Code::Busy, message).await.ok()?;
+                Err(failure) => {
+                    refuse(call.id, failure).await.ok()?;
                     continue;
                 }
             },
             Received::Message(FromClient::Cancel { id }) => Event::Cancel(CallId { connection, id }),
             Received::Message(FromClient::Listed) => Event::Listed(connection),
-            Received::Bad { id: Some(id), cause } => {
-                refuse(id, Code::InvalidInput, format!("the call {cause}. Send smaller arguments.")).await.ok()?;
+            Received::Bad { id: Some(id), cause, .. } => {
+                let message = format!("the call {cause}. Send smaller arguments.");
+                refuse(id, Failure::new(Code::InvalidInput, message)).await.ok()?;
                 continue;
             }
             Received::Message(FromClient::Unknown) | Received::Bad { id: None, .. } => continue,

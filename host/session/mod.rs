@@ -118,11 +118,12 @@ impl Session {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Browser(Received::Message(message)) => self.hear_worker(message),
-            Event::Browser(Received::Bad { id, cause }) => {
+            Event::Browser(Received::Bad { id, cause, too_long }) => {
                 tracing::warn!(id, "a frame {cause}");
-                let message = format!("the call went through, but the browser's reply {cause}. Ask for less at once.");
+                let message = format!("the call itself went through, but the browser's reply {cause}. Ask for less.");
+                let code = if too_long { Code::ResultTooLarge } else { Code::OutcomeUnknown };
                 if let Some(id) = id {
-                    self.tell_job(id, job::Input::Done(Err(Failure::new(Code::OutcomeUnknown, message))));
+                    self.tell_job(id, job::Input::Done(Err(Failure::new(code, message))));
                 }
             }
             Event::BrowserGone => {}
