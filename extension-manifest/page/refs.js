@@ -38,14 +38,20 @@ const Refs = (() => {
     return ref;
   }
 
+  /** A ref's element, while it is on the page. @param {string} ref */
+  function peek(ref) {
+    const found = elements.get(ref)?.deref();
+    return found?.isConnected ? found : undefined;
+  }
+
   /** @param {string} ref */
   function element(ref) {
-    const found = elements.get(ref)?.deref();
-    if (found?.isConnected) return found;
+    const found = peek(ref);
+    if (found) return found;
     throw new Kernel.Failure('STALE_REF', `${ref} is no longer on the page. Get a fresh ref from page_getPageInfo.`);
   }
 
   const has = (/** @type {Element} */ element) => given.has(element);
 
-  return { reserve, of, has, element };
+  return { reserve, of, has, peek, element };
 })();

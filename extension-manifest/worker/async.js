@@ -60,7 +60,11 @@ export class Changes {
   /** @type {PromiseWithResolvers<void>} */
   #next = Promise.withResolvers();
 
+  /** For what is made of several such states. */
+  onChange = () => {};
+
   changed() {
+    this.onChange();
     this.#next.resolve();
     this.#next = Promise.withResolvers();
   }

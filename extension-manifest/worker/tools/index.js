@@ -4,10 +4,14 @@
 /** @import { Call } from '../call.js' */
 import { BUILD } from '../../shared/build.js';
 import { codeTools } from './code.js';
+import { formTools } from './forms.js';
+import { keyboardTools } from './keyboard.js';
 import { outlineTools } from './outline.js';
 import { pickTools } from './pick.js';
+import { pointerTools } from './pointer.js';
 import { readTools } from './read.js';
 import { siteTools } from './site.js';
+import { screenshotTools } from './screenshot.js';
 import { tabTools } from './tabs.js';
 import { waitTools } from './wait.js';
 
@@ -18,7 +22,11 @@ export const HANDLERS = {
   async browsentic_status() {
     return { fields: { extension: { version: chrome.runtime.getManifest().version, build: BUILD } } };
   },
+  ...formTools,
+  ...keyboardTools,
   ...outlineTools,
+  ...pointerTools,
+  ...screenshotTools,
   ...pickTools,
   ...readTools,
   ...tabTools,

@@ -1,0 +1,209 @@
+// Gives each kind of control its value, as a person would, and checks that it took it.
+
+/** @import { Action } from './action.js' */
+/** @import { Target } from './aim.js' */
+import { aim, focused, READY_MS } from './aim.js';
+import { pause } from './async.js';
+import { Failure } from './failure.js';
+import { graphemes, keyFor, parseKey } from './keys.js';
+
+const MOST_SLIDER_STEPS = 500;
+const RETRY_MS = 50;
+
+/** @param {string} cause */
+const notTaken = (cause) => new Failure('ACTION_FAILED', `${cause} Look at it with page_getPageInfo.`);
+
+/**
+ * Gives an element the keyboard.
+ * @param {Action} action
+ * @param {Target} target
+ * @param {{select?: 'all' | 'end' | 'stay', aimed?: boolean, typing?: boolean}} options `aimed` checks that a person
+ * could reach it, and `typing` that it is no read-only field
+ * @returns {Promise<{field: Target, editable: boolean, secret: boolean}>}
+ */
+export async function focus(action, target, { select, aimed = true, typing = false }) {
+  const { call } = action;
+  const { doc } = target;
+  if (aimed) await aim(call, target, { typing: true });
+  const take = () => {
+    action.enter(doc);
+    return call.ask(doc, 'focus', { ref: target.ref, select, typing });
+  };
+  const state = await take();
+  if (!state.focused && aimed) {
+    // A canvas or an editor's frame takes the focus only from a click, and may hand it on.
+    await action.point(
+      () => aim(call, target, { typing: true }),
+      (spot) => action.input.click(spot, {}),
+    );
+    return focus(action, await focused(call), { select, aimed: false, typing });
+  }
+  return { ...state, field: { doc, ref: state.ref } };
+}
+
+/**
+ * Types key by key, following the focus as the page moves it.
+ * @param {Action} action
+ * @param {Target} field
+ * @param {string} text
+ */
+export async function typeKeys(action, field, text) {
+  const { call } = action;
+  const characters = graphemes(text);
+  let [last, secret] = [field, false];
+  for (const [index, character] of characters.entries()) {
+    try {
+      const now = await focused(call);
+      if (now.doc !== last.doc || now.ref !== last.ref) last = now;
+      secret ||= !!now.secret;
+      await action.press(last, keyFor(character));
+    } catch (error) {
+      if (index === 0 || !(error instanceof Failure)) throw error;
+      const code = error.code === 'TAB_UNREACHABLE' ? 'ACTION_FAILED' : error.code;
+      throw new Failure(code, `after ${index} of ${characters.length} characters, ${error.message}`, error.body);
+    }
+  }
+  return { last, secret };
+}
+
+/** @type {(action: Action, field: Target) => Promise<void>} */
+export async function refuseUnchanged(action, { doc, ref }) {
+  if ((await action.look(doc, 'isUnchanged', { ref })) === true) throw notTaken('the field took none of the text.');
+}
+
+/** @type {(action: Action, target: Target, value: string, options: {clear: boolean, commit: boolean}) => Promise<void>} */
+async function type(action, target, value, { clear, commit }) {
+  const { field } = await focus(action, target, { select: clear ? 'all' : 'end' });
+  const { doc, ref } = field;
+  const readBack = () => action.look(doc, 'readBack', { ref, value, clear, commit });
+  if (value) await action.insert(field, value);
+  else if (clear) await action.press(field, parseKey('Backspace'));
+  let outcome = await readBack();
+  // Some masks listen to keys alone, and drop or mangle text that arrives in one piece.
+  if (value && !/[\t\r\n]/.test(value) && (outcome === 'refused' || (outcome === 'altered' && clear))) {
+    await focus(action, field, { select: clear ? 'all' : 'end', aimed: false });
+    if (clear) await action.press(field, parseKey('Backspace'));
+    await typeKeys(action, field, value);
+    outcome = await readBack();
+  }
+  if (outcome === 'refused') throw notTaken('the field did not take the value.');
+  if (outcome === 'altered' || outcome === 'reformatted') action.fields.reformatted = true;
+}
+
+/** @type {(action: Action, target: Target, checked: boolean) => Promise<void>} */
+async function toggle(action, target, checked) {
+  const { doc, ref } = target;
+  if ((await action.call.ask(doc, 'state', { ref })).checked === checked) return void action.watches.add(doc);
+  await action.click(target);
+  const holds = async () => ((await action.look(doc, 'state', { ref }))?.checked ?? checked) === checked;
+  if (await holds()) return;
+  await action.settle();
+  if (!(await holds())) throw notTaken('the control was clicked, but the page kept its state.');
+}
+
+/** @type {(action: Action, target: Target, value: string) => Promise<void>} */
+async function slide(action, target, value) {
+  const wanted = Number(value.trim() || Number.NaN);
+  if (!Number.isFinite(wanted)) throw new Failure('INVALID_INPUT', 'a slider takes a number.');
+  const { field } = await focus(action, target, {});
+  const position = async () => (await action.call.ask(field.doc, 'state', { ref: field.ref })).number;
+  let now = await position();
+  const side = Math.sign(wanted - now);
+  for (let step = 0; now !== wanted; step++) {
+    await action.press(field, parseKey(side > 0 ? 'ArrowUp' : 'ArrowDown'));
+    const next = await position();
+    if (next === now || Math.sign(wanted - next) === -side || step === MOST_SLIDER_STEPS) {
+      throw new Failure('ACTION_FAILED', `the slider does not stop at that value, and is now at ${next}.`);
+    }
+    now = next;
+  }
+}
+
+/**
+ * Waits for an option of an ARIA select to show.
+ * @param {Action} action
+ * @param {Target} target
+ * @param {string} value
+ * @param {number} ms
+ * @returns {Promise<{ref: string, chosen: boolean} | Failure | undefined>} a failure lists the options that there are
+ */
+async function optionOf({ call }, { doc, ref }, value, ms) {
+  for (const end = Date.now() + call.budget(ms); ; await call.race(pause(RETRY_MS))) {
+    const found = await call.ask(doc, 'findOption', { ref, value }).catch((error) => {
+      if (error.code !== 'INVALID_INPUT') throw error;
+      return error;
+    });
+    if (found?.ref || Date.now() >= end) return found;
+  }
+}
+
+/** @type {(action: Action, target: Target, value: string, editable: boolean) => Promise<void>} */
+async function choose(action, target, value, editable) {
+  let found = await optionOf(action, target, value, 0);
+  if (!found) {
+    await action.point(
+      () => aim(action.call, target, { typing: true }),
+      (spot) => action.input.click(spot, {}),
+    );
+    await action.settle();
+    found = await optionOf(action, target, value, editable ? 0 : READY_MS);
+  }
+  const listed = found;
+  if (editable && (!found || found instanceof Failure)) {
+    const { field } = await focus(action, target, { select: 'all', aimed: false });
+    await action.insert(field, value);
+    found = await optionOf(action, target, value, READY_MS);
+    if (!found || found instanceof Failure) {
+      await focus(action, field, { select: 'all', aimed: false });
+      await action.press(field, parseKey('Backspace'));
+    }
+  }
+  if (!found || found instanceof Failure) {
+    throw listed ?? found ?? notTaken('the control showed no options when it was clicked.');
+  }
+  if (!found.chosen) await action.click({ doc: target.doc, ref: found.ref });
+  await action.settle();
+}
+
+/**
+ * @param {Action} action
+ * @param {Target} target
+ * @param {string[]} values
+ * @returns {Promise<boolean>} whether the control is secret
+ */
+export async function select(action, { doc, ref }, values) {
+  const plan = await action.call.ask(doc, 'planSelect', { ref, values });
+  const control = { doc, ref: plan.ref };
+  action.told.push(control);
+  if (!plan.native) for (const value of values) await choose(action, control, value, plan.editable);
+  else {
+    await aim(action.call, control, { typing: true });
+    const held = await action.apply(doc, 'selectNative', { ref: plan.ref, values });
+    if (held === false) throw notTaken('the page put the choice back.');
+  }
+  return plan.secret;
+}
+
+/**
+ * @param {Action} action
+ * @param {Target} target
+ * @param {string} value
+ * @param {{clear?: boolean, commit?: boolean}} [options] `commit` fires a typed field's change event, as leaving it would
+ * @returns {Promise<{control: Target, secret: boolean}>}
+ */
+export async function fill(action, { doc, ref }, value, { clear = true, commit = true } = {}) {
+  const { how, checked, secret, ...plan } = await action.call.ask(doc, 'planFill', { ref, value });
+  const control = { doc, ref: plan.ref };
+  action.told.push(control);
+  if (how === 'type') await type(action, control, value, { clear, commit });
+  else if (how === 'toggle') await toggle(action, control, checked);
+  else if (how === 'select') await select(action, control, [value]);
+  else if (how === 'slide') await slide(action, control, value);
+  else {
+    await aim(action.call, control, { typing: true });
+    const set = await action.apply(doc, 'setValue', { ref: plan.ref, value });
+    const outcome = await action.look(doc, 'readBack', { ref: plan.ref, value: set ?? value, clear: true });
+    if (outcome === 'refused') throw notTaken('the field did not take the value.');
+  }
+  return { control, secret };
+}

@@ -1,0 +1,66 @@
+// Typing key by key, pressing one key, and answering a dialog.
+
+/** @import { Handlers } from './index.js' */
+import { Action } from '../action.js';
+import { focused } from '../aim.js';
+import { sessionOf } from '../debugger.js';
+import { Effects } from '../effects.js';
+import { Failure } from '../failure.js';
+import { focus, refuseUnchanged, typeKeys } from '../fields.js';
+import { modifierBits, parseKey } from '../keys.js';
+import { Watches } from '../watches.js';
+
+/** @satisfies {Partial<Handlers>} */
+export const keyboardTools = {
+  async page_typeText({ text, target }, call) {
+    const action = await Action.begin(call);
+    const found = target === undefined ? await focused(call) : await action.find(target);
+    const { field, editable } = await focus(action, found, {
+      select: 'stay',
+      aimed: target !== undefined,
+      typing: true,
+    });
+    const { secret, last } = await typeKeys(action, field, text);
+    call.note.typedNoSecret = !secret;
+    if (editable && last === field && /^[^\t\r\n]+$/.test(text)) await refuseUnchanged(action, field);
+    if (editable) action.told.push(field, last);
+    return action.finish();
+  },
+
+  async page_pressKey({ key, modifiers, target }, call) {
+    const pressed = parseKey(key, modifierBits(modifiers));
+    const action = await Action.begin(call);
+    const found = target === undefined ? await focused(call) : await action.find(target);
+    const { field, editable, secret } = await focus(action, found, { select: 'stay', aimed: target !== undefined });
+    call.note.typedNoSecret = !secret || !pressed.text || pressed.key === 'Enter';
+    await action.press(field, pressed);
+    if (pressed.key === 'Tab') action.told.push(await focused(call).catch(() => field));
+    else if (editable) action.told.push(field);
+    return action.finish();
+  },
+
+  async page_handleDialog({ accept, text }, call) {
+    const tab = await call.tab();
+    const session = sessionOf(tab.id);
+    const dialog = session?.dialog;
+    if (!session || !dialog) {
+      // This fails, and says what to do, under a dialog that opened while the debugger was away.
+      await call.ask(await call.doc(), 'status');
+      throw new Failure(
+        'ACTION_FAILED',
+        'no dialog is open in this tab. For one that the page draws, click its button.',
+      );
+    }
+    call.onEnd(session.hold());
+    call.mayAct();
+    const action = new Action(call, session, Watches.resume(tab.id) ?? new Watches());
+    const effects = new Effects(call, [...action.watches.docs].at(-1) ?? { tabId: tab.id, frameId: 0 });
+    action.effects = effects;
+    const isLeaving = accept && dialog.type === 'beforeunload';
+    if (isLeaving) effects.loads.stage = 'begun';
+    await session.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? dialog.defaultPrompt });
+    await effects.until(() => effects.dialog !== dialog, call.budget(2000), call.signal);
+    call.note.typedNoSecret = true;
+    return action.finish();
+  },
+};

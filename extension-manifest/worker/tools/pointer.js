@@ -1,0 +1,72 @@
+// Clicking, hovering, dragging and scrolling.
+
+/** @import { Handlers } from './index.js' */
+import { Action } from '../action.js';
+import { aim, boxOf, READY_MS, spotAt } from '../aim.js';
+import { Failure } from '../failure.js';
+import { modifierBits } from '../keys.js';
+import { find } from '../targets.js';
+
+/** @satisfies {Partial<Handlers>} */
+export const pointerTools = {
+  async page_clickElement({ target, x, y, button, clickCount, modifiers }, call) {
+    if ((x === undefined) !== (y === undefined)) throw new Failure('INVALID_INPUT', 'give both x and y, or a target.');
+    const press = { button, clickCount, modifiers: modifierBits(modifiers) };
+    const action = await Action.begin(call);
+    if (x !== undefined && y !== undefined) await action.clickAt(() => spotAt(call, { x, y }), press);
+    else await action.click(await action.find(target ?? ''), press);
+    return action.finish();
+  },
+
+  async page_hoverElement({ target }, call) {
+    const action = await Action.begin(call);
+    await action.hover(await action.find(target));
+    return action.finish();
+  },
+
+  async page_dragElement({ from, to, dx, dy }, call) {
+    if ((to === undefined) === (dx === undefined && dy === undefined)) {
+      throw new Failure('INVALID_INPUT', 'give either to, or dx and dy.');
+    }
+    const action = await Action.begin(call);
+    const onto = to === undefined ? undefined : await action.find(to);
+    const source = await action.find(from);
+    if (onto) await aim(call, onto, { enabled: false });
+    await action.session?.keepDrawing();
+    const start = await action.point(
+      () => aim(call, source),
+      (spot) =>
+        action.input.drag(spot, async () => {
+          const box = onto && (await boxOf(call, onto, true));
+          const point = box
+            ? { x: box.x + box.width / 2, y: box.y + box.height / 2 }
+            : { x: spot.top.x + (dx ?? 0), y: spot.top.y + (dy ?? 0) };
+          // Nothing is dropped into a blocked frame. Past the viewport's edge, a slider simply ends.
+          await spotAt(call, point).catch((error) => {
+            if (error.code !== 'INVALID_INPUT') throw error;
+          });
+          call.mayAct();
+          return point;
+        }),
+    );
+    action.told.push(start);
+    return action.finish();
+  },
+
+  async page_scrollTo({ target, direction }, call) {
+    if (target === undefined && direction === undefined) {
+      throw new Failure('INVALID_INPUT', 'give a target, a direction, or both.');
+    }
+    const action = await Action.begin(call);
+    const match = target === undefined ? undefined : await find(call, target, { partial: true, waitMs: READY_MS });
+    const doc = match?.doc ?? (await call.doc());
+    await action.apply(doc, 'scroll', { ref: match?.ref, direction });
+    // A feed learns of the scroll with the next frame.
+    await action.look(doc, 'drawn');
+    const reply = await action.finish();
+    return {
+      ...reply,
+      fields: { ...(await action.look(doc, 'scrollPosition')), ...reply.fields, synthetic: undefined },
+    };
+  },
+};
