@@ -204,6 +204,8 @@ export class Action {
   /** @param {Target} target */
   async hover(target) {
     await this.session?.keepDrawing();
+    // The watch must have seen the page before the pointer changes it.
+    this.watches.add(target.doc);
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const spot = await aim(this.call, target, { enabled: false });
       this.enter(spot.doc);

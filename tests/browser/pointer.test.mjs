@@ -107,7 +107,7 @@ test('a new tab is reported, usable, and leaves the person where they were', asy
   for (const args of [{ target: 'Blank' }, { target: 'Open' }, { target: 'Plain', modifiers: ['Control'] }]) {
     const { newTabId: tabId } = (await client.ok('page_clickElement', { ...args, tabId: page.tabId })).fields;
     const { body, fields } = await client.ok('page_extractText', { tabId });
-    assert.match(body, /Next page/);
+    assert.match(body, /Next page/, JSON.stringify([args, fields]));
     assert.equal(fields.activeTabId, page.tabId);
     await client.ok('page_closeTab', { tabId });
   }

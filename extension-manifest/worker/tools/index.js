@@ -10,8 +10,8 @@ import { outlineTools } from './outline.js';
 import { pickTools } from './pick.js';
 import { pointerTools } from './pointer.js';
 import { readTools } from './read.js';
-import { siteTools } from './site.js';
 import { screenshotTools } from './screenshot.js';
+import { siteTools } from './site.js';
 import { tabTools } from './tabs.js';
 import { waitTools } from './wait.js';
 
