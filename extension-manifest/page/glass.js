@@ -16,6 +16,8 @@
   const SWALLOWED = 'auxclick contextmenu dblclick keypress keyup mousedown mouseup pointerdown pointerup'.split(' ');
   const HELP = 'Click or Enter picks  ·  ↑ wider  ·  ↓ narrower  ·  Esc cancels'.replaceAll('  ', '\u2002');
 
+  const RELEASE_MS = 1000;
+
   class Pane {
     /**
      * @param {string} id
@@ -28,7 +30,11 @@
       this.events = [];
       this.wake = () => {};
       this.focused = Dom.activeElement();
+      /** Ends the shield. The pane itself stays until the key that ended the pick is up. */
       this.listening = new AbortController();
+      /** @type {Set<string>} */
+      this.held = new Set();
+      this.released = () => {};
       this.layer = new Overlay.Layer();
       this.bar = this.furnish();
       // The page may take us out along with a dialog that it closes or draws anew.
@@ -53,6 +59,7 @@
       const inner = glass.contentDocument;
       if (inner?.defaultView) {
         inner.documentElement.style.cssText = 'height: 100%; cursor: crosshair';
+        inner.defaultView.addEventListener('keyup', ({ key }) => this.held.delete(key) && this.released(), true);
         this.listen(inner.defaultView);
         inner.defaultView.focus();
       } else {
@@ -93,6 +100,7 @@
         this.push({ type: 'scroll', x, y, dx, dy }),
       );
       on(/** @type {const} */ ('keydown'), ({ key }) => {
+        if (surface !== window) this.held.add(key);
         const event = KEYS.get(key);
         if (event) this.push(event);
       });
@@ -116,8 +124,15 @@
       this.push({ type: 'cancel' });
       this.fade();
       this.listening.abort();
-      this.layer.remove();
-      if (this.focused instanceof HTMLElement) this.focused.focus({ preventScroll: true });
+      this.layer.element.classList.add('spent');
+      this.released = () => {
+        clearTimeout(timer);
+        const ours = Dom.activeElement() === this.layer.host;
+        this.layer.remove();
+        if (ours && this.focused instanceof HTMLElement) this.focused.focus({ preventScroll: true });
+      };
+      const timer = setTimeout(this.released, RELEASE_MS);
+      if (!this.held.size) this.released();
     }
   }
 

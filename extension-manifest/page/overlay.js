@@ -6,6 +6,7 @@ const Overlay = (() => {
     .layer::backdrop, [hidden] { display: none !important; }
     .glass { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; opacity: 0;
       pointer-events: auto; cursor: crosshair; }
+    .spent .glass { pointer-events: none; }
     .frame { position: absolute; box-sizing: border-box; border: 2px solid var(--accent); border-radius: 4px;
       background: color-mix(in srgb, var(--accent) 10%, transparent); box-shadow: 0 0 0 1px #fffc; }
     .label { position: absolute; box-sizing: border-box; max-width: min(420px, 100% - 8px); padding: 2px 8px;
