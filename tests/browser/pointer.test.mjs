@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { html, setUp, until } from './support/index.mjs';
+import { stage } from './support/stage.mjs';
 
 const { browser, site, client } = await setUp({
   routes: {
@@ -9,13 +10,7 @@ const { browser, site, client } = await setUp({
   },
 });
 
-/** Opens a page for one test, and makes it the client's tab. */
-async function show(t, body, options) {
-  const page = await browser.open(site.page(body, options));
-  t.after(page.shut);
-  await client.ok('page_switchTab', { tabId: page.tabId });
-  return page;
-}
+const show = stage({ browser, site, client });
 const click = (target, more) => client.ok('page_clickElement', { target, ...more });
 const COUNTS = '<script>clicks = []; onclick = (e) => clicks.push([e.target.textContent, e.isTrusted])</script>';
 
@@ -102,12 +97,12 @@ test('a receipt gives a navigation with the start of the new page, and a move wi
 test('a new tab is reported, usable, and leaves the person where they were', async (t) => {
   const page = await show(
     t,
-    `<a href="/next" target="_blank">Blank</a><button onclick="open('/next')">Open</button><a href="/next">Plain</a>`,
+    `<a href="/next" target="_blank">Blank</a><button onclick="window.open('/next')">Open</button><a href="/next">Plain</a>`,
   );
   for (const args of [{ target: 'Blank' }, { target: 'Open' }, { target: 'Plain', modifiers: ['Control'] }]) {
     const { newTabId: tabId } = (await client.ok('page_clickElement', { ...args, tabId: page.tabId })).fields;
     const { body, fields } = await client.ok('page_extractText', { tabId });
-    assert.match(body, /Next page/, JSON.stringify([args, fields]));
+    assert.match(body, /Next page/);
     assert.equal(fields.activeTabId, page.tabId);
     await client.ok('page_closeTab', { tabId });
   }
