@@ -53,6 +53,11 @@ export class Turns {
     done.then(() => this.#last.get(key) === done && this.#last.delete(key));
     return { ready, leave: () => left.resolve() };
   }
+
+  /** Resolves once all who are in the line now have left. Undefined where there is nobody. @param {unknown} key */
+  last(key) {
+    return this.#last.get(key);
+  }
 }
 
 /** State that events change, and that can be waited on. */

@@ -10,11 +10,18 @@ import { DocumentGone, Failure } from './failure.js';
 import { send } from './link.js';
 import { activeTab, moveTo, placeOf, useTab } from './places.js';
 import { isRef, ownerOf, staleRef } from './refs.js';
-import { notAWebPage, originOf, refuseBlocked, siteOf } from './sites.js';
+import { isBlocked, notAWebPage, originOf, refuseBlocked, siteOf } from './sites.js';
 
 /** Actions in one tab run in the order in which they came, so their tabs are looked up in that order too. */
 const turns = new Turns();
 const LOOKUP = Symbol('lookup');
+/** Connections that are opening a tab, where their next action will go. */
+const openings = new Turns();
+/** The blocked address that a call's own action led a tab to, by tab. @type {Map<number, string | undefined>} */
+const strayed = new Map();
+chrome.tabs.onRemoved.addListener((tabId) => strayed.delete(tabId));
+/** How long a load holds up the actions that were sent after it. */
+const MOST_HELD_MS = 30_000;
 const BLANK = /^(about:blank|(chrome|edge|brave|vivaldi):\/\/(newtab|new-tab-page|startpage)|$)/;
 
 export class Call {
@@ -161,9 +168,13 @@ export class Call {
   /**
    * Says that the job has done all its acting. From here the host may answer STILL_WAITING, and let the job go on.
    * @param {string} what completes "waiting for", in our words
+   * @param {{inTurn?: boolean}} [options] `inTurn` keeps later actions in the tab waiting too
    */
-  waiting(what) {
-    this.yieldTurn();
+  waiting(what, { inTurn = false } = {}) {
+    if (inTurn) {
+      const timer = setTimeout(() => this.yieldTurn(), this.budget(MOST_HELD_MS));
+      this.onEnd(() => clearTimeout(timer));
+    } else this.yieldTurn();
     this.tell({});
     send({ op: 'waiting', id: this.id, what });
   }
@@ -171,6 +182,16 @@ export class Call {
   /** Updates the timeline's row now. @param {Note} note */
   tell(note) {
     send({ op: 'note', id: this.id, note: { ...this.note, ...note } });
+  }
+
+  /** Holds back the connection's later actions until this call has moved it to another tab, or failed to. */
+  willMove() {
+    const { leave } = openings.take(this.connection);
+    const timer = setTimeout(leave, this.budget(MOST_HELD_MS));
+    this.onEnd(() => {
+      clearTimeout(timer);
+      leave();
+    });
   }
 
   /** Lets the next action in the tab begin. */
@@ -189,6 +210,7 @@ export class Call {
 
   /** Refuses a blocked site, and asks before a side-panel run leaves its own. @param {string} [url] */
   async admit(url) {
+    if (this.acted && this.place.tabId && isBlocked(url)) strayed.set(this.place.tabId, url);
     refuseBlocked(url);
     const origin = originOf(url);
     if (!this.run || !url || !origin || this.#admitted.has(origin)) return false;
@@ -222,11 +244,14 @@ export class Call {
 
   /**
    * The tab that this call works in, checked against every rule. An action has its turn there once this returns.
-   * @param {{blank?: boolean, stay?: boolean}} [options] `blank` accepts a new tab; `stay` leaves the connection's place
+   * @param {{blank?: boolean, stay?: boolean, leave?: boolean}} [options] `blank` accepts a new tab; `stay` keeps the
+   *   connection's place; `leave` accepts a blocked page that an agent strayed to, for a call that only gets off it
    * @returns {Promise<Tab>}
    */
-  tab({ blank = false, stay = false } = {}) {
+  tab({ blank = false, stay = false, leave = false } = {}) {
     this.#tab ??= (async () => {
+      const opening = this.acts && this.args.tabId === undefined && openings.last(this.connection);
+      if (opening) await this.race(opening);
       const lookup = this.acts ? turns.take(LOOKUP) : undefined;
       await lookup?.ready;
       let { tab, active, place } = await this.#choose().finally(lookup?.leave);
@@ -237,6 +262,14 @@ export class Call {
         if (Date.now() - queued > 1) tab = await this.refresh(tab.id);
       }
       if (!originOf(tab.url) && !(blank ? BLANK : /^about:blank/).test(tab.url ?? '')) throw notAWebPage(tab.url);
+      if (leave && strayed.get(tab.id) === tab.url) tab = { ...tab, title: undefined, url: undefined };
+      // A tab with no address of its own belongs to the site that made it.
+      if (tab.url?.startsWith('about:blank')) {
+        const doc = await this.race(docOf(tab.id)).catch((error) => {
+          if (error.code === 'BLOCKED') throw error;
+        });
+        await this.admit(doc?.origin);
+      }
       while (await this.admit(tab.url)) tab = await this.refresh(tab.id);
       useTab(tab.id, this.run?.id, this.acts);
       if (!stay) moveTo(this.connection, { pinned: this.acts ? tab.id : place.pinned, last: tab.id });

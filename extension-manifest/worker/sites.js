@@ -28,7 +28,11 @@ export function isBlocked(url) {
 
 /** @param {string} [url] */
 export function refuseBlocked(url) {
-  if (isBlocked(url)) throw new Failure('BLOCKED', 'the person has blocked that site for agents. Do without it.');
+  if (isBlocked(url))
+    throw new Failure(
+      'BLOCKED',
+      'the person has blocked that site for agents. Do without it: use another tab or site.',
+    );
 }
 
 /** @param {string} [url] */

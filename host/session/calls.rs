@@ -15,10 +15,7 @@ use crate::{
         panel::RowState,
         socket::{ClientCall, ToClient},
     },
-    store::{
-        config::Config,
-        records::{Pause, Record},
-    },
+    store::config::Config,
     tools::{Effect, STATUS, Tool},
 };
 use serde_json::Value;
@@ -67,7 +64,7 @@ impl Session {
         ask: impl FnOnce(&Policy) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         self.run_of(connection)?;
-        if Pause::load(&self.paths).paused {
+        if self.is_paused() {
             return Err(paused());
         }
         let config = self.current_config()?;

@@ -57,6 +57,8 @@ struct Session {
     config: ConfigCache,
     /// The blocked sites and the download ban, as the worker last heard them.
     enforced: Option<(Vec<String>, bool)>,
+    /// The person has paused, and the disk would not take it.
+    unsaved_pause: bool,
     connections: HashMap<ConnectionId, Connection>,
     ledger: Ledger,
     slots: HashMap<CallId, ReplySlot>,
@@ -86,6 +88,7 @@ pub async fn serve(paths: Paths) {
         listener: None,
         config: ConfigCache::default(),
         enforced: None,
+        unsaved_pause: false,
         connections: HashMap::new(),
         ledger: Ledger::default(),
         slots: HashMap::new(),

@@ -30,10 +30,12 @@ impl Session {
                 if on {
                     self.stop_everything(Some(paused()));
                 }
-                Pause::change(&self.paths, |switch| {
+                let saved = Pause::change(&self.paths, |switch| {
                     switch.paused = on;
                     Ok(())
-                })
+                });
+                self.unsaved_pause = on && saved.is_err();
+                saved
             }
             PanelRequest::SetRule { rule, decision } => config::edit(&self.paths, Edit::Rule(rule, decision)),
             PanelRequest::Block { site } => config::edit(&self.paths, Edit::Block(&site)),
@@ -58,6 +60,10 @@ impl Session {
         self.send_settings();
     }
 
+    pub(super) fn is_paused(&self) -> bool {
+        self.unsaved_pause || Pause::load(&self.paths).paused
+    }
+
     fn send_settings(&mut self) {
         let config = self.current_config();
         let mut grants = Grants::load(&self.paths).grants;
@@ -68,7 +74,7 @@ impl Session {
         }
         let settings = Settings {
             profile: self.identity.profile.clone(),
-            paused: Pause::load(&self.paths).paused,
+            paused: self.is_paused(),
             rules: config.iter().flat_map(|config| Rule::ALL.map(|rule| (rule, config.decision(rule)))).collect(),
             blocked: config.iter().flat_map(|config| config.blocked.clone()).collect(),
             grants,

@@ -25,7 +25,7 @@ export async function arrival(call, loads) {
   const dialog = () => sessionOf(tabId)?.dialog;
   const stayed = () => loads.moved && loads.stage === 'idle';
   call.onEnd(onDialog(tabId, () => loads.changed()));
-  call.waiting('the page to load');
+  call.waiting('the page to load', { inTurn: true });
   const finished = await loads.finished(LOAD_MS, () => stayed() || dialog());
   if (loads.stage === 'failed' || !finished) {
     const aborted = loads.error === 'net::ERR_ABORTED';
@@ -73,6 +73,7 @@ export const tabTools = {
 
   async page_openTab({ url, show }, call) {
     const address = webUrl(url);
+    call.willMove();
     await call.admit(address);
     const active = await activeTab();
     call.mayAct();
@@ -99,6 +100,7 @@ export const tabTools = {
   },
 
   async page_switchTab({ follow, show }, call) {
+    call.willMove();
     if (follow) {
       moveTo(call.connection, {});
       const tab = await activeTab();
@@ -114,7 +116,7 @@ export const tabTools = {
   },
 
   async page_closeTab(_, call) {
-    const tab = await call.tab({ blank: true, stay: true });
+    const tab = await call.tab({ blank: true, stay: true, leave: true });
     call.mayAct();
     const removed = chrome.tabs.remove(tab.id).then(() => true);
     if (await call.race(within(removed, call.budget(5000)))) return { fields: { closed: true } };
@@ -124,7 +126,7 @@ export const tabTools = {
 
   async page_navigate({ url, action }, call) {
     const address = url === undefined ? undefined : webUrl(url);
-    const tab = await call.tab({ blank: true });
+    const tab = await call.tab({ blank: true, leave: address !== undefined });
     await call.admit(address);
     const loads = new Loads(call, tab.id);
     call.mayAct();

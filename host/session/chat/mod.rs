@@ -19,11 +19,7 @@ use crate::{
         panel::{PanelEvent, Row},
     },
     runners,
-    store::{
-        Paths,
-        conversations::Conversations,
-        records::{Pause, Record},
-    },
+    store::{Paths, conversations::Conversations},
     unique,
 };
 use begin::{Ask, Start};
@@ -169,7 +165,7 @@ impl Session {
         let config = if conversation.as_ref().is_some_and(|id| self.chat.turns.contains_key(id)) {
             let message = "The agent is still working on your last message. Wait for it, or press Stop.";
             Err(Failure::new(Code::RunInProgress, message))
-        } else if Pause::load(&self.paths).paused {
+        } else if self.is_paused() {
             Err(Failure { message: "Agents are paused. Turn off Pause, then send it again.".into(), ..paused() })
         } else {
             self.current_config()
