@@ -96,9 +96,8 @@ export const codeTools = {
     const uniqueContextId = inspector.top?.uniqueId;
     await call.ask(doc, 'status');
     if (!uniqueContextId) throw new Failure('UNSUPPORTED', 'this page runs no scripts. Use the other page tools.');
-    call.mayAct();
-    const running = evaluate(session, { expression, uniqueContextId, timeout: timeoutMs + BACKSTOP_MS });
-    const { json, type, size, problem } = await outcomeOf(call, session, running, { what: 'the code', timeoutMs });
+    const start = () => evaluate(session, { expression, uniqueContextId, timeout: timeoutMs + BACKSTOP_MS });
+    const { json, type, size, problem } = await outcomeOf(call, session, start, { what: 'the code', timeoutMs });
     if (problem) {
       const message = 'the code ran, but its value cannot be JSON, as when it holds a cycle. Return plain data.';
       throw new Failure('ACTION_FAILED', message, problem.slice(0, 2000));

@@ -80,10 +80,9 @@ export const siteTools = {
     if (tool.submits) await call.permit('form-submission', tool.doc, facts);
     // Attached first, as later it could neither answer a dialog nor end a loop.
     const session = await call.debug();
-    call.mayAct();
-    /** @type {Promise<string | null | undefined>} */
-    const running = call.ask(tool.doc, 'callSiteTool', { name, args }, { patient: true });
-    const result = await outcomeOf(call, session, running, { what: "the site's tool", timeoutMs });
+    /** @type {() => Promise<string | null | undefined>} */
+    const start = () => call.ask(tool.doc, 'callSiteTool', { name, args }, { patient: true });
+    const result = await outcomeOf(call, session, start, { what: "the site's tool", timeoutMs });
     if (typeof result !== 'string') return { fields: { hint: 'The tool gave no result, as when it loads a page.' } };
     if (parsed(result)?.isError === true)
       throw new Failure('ACTION_FAILED', "the site's tool reports an error. Read it before you call again.", result);
