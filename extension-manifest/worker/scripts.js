@@ -38,6 +38,8 @@ export const SCRIPTS = [
   'page/cover.js',
   'page/selector.js',
   'page/site-tools.js',
+  'page/watch.js',
+  'page/captcha.js',
   'page/overlay.js',
   'page/choice.js',
   'page/glass.js',

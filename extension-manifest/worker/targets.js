@@ -13,7 +13,7 @@ const MOST_LISTED = 10;
 
 /**
  * A document and those of the frames inside it, in their order on the page.
- * @param {Call} call
+ * @param {Pick<Call, 'race' | 'ask'>} call
  * @param {Doc} doc
  * @param {boolean} [hidden] whether to enter frames that cannot be seen
  * @returns {Promise<Doc[]>}

@@ -3,9 +3,13 @@
 /** @import { Reply, ToolInputs } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 import { BUILD } from '../../shared/build.js';
+import { captchaTools } from './captcha.js';
 import { codeTools } from './code.js';
+import { consoleTools } from './console.js';
 import { formTools } from './forms.js';
 import { keyboardTools } from './keyboard.js';
+import { monitorTools } from './monitor.js';
+import { networkTools } from './network.js';
 import { outlineTools } from './outline.js';
 import { pickTools } from './pick.js';
 import { pointerTools } from './pointer.js';
@@ -33,4 +37,8 @@ export const HANDLERS = {
   ...waitTools,
   ...codeTools,
   ...siteTools,
+  ...captchaTools,
+  ...consoleTools,
+  ...monitorTools,
+  ...networkTools,
 };

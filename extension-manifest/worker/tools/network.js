@@ -1,0 +1,182 @@
+// page_readNetwork.
+
+import '../../shared/groups.js';
+/** @import { Entry } from '../capture.js' */
+/** @import { Handlers } from './index.js' */
+import { within } from '../async.js';
+import { Capture, captureFor, shortened } from '../capture.js';
+import { firstGroup, nextGroup } from '../listings.js';
+import { isBlocked, originOf } from '../sites.js';
+
+const MOST = { url: 1000, header: 300, headers: 20, body: 10_000, bodies: 50, open: 1000 };
+const BODY_MS = 3000;
+/** Requests that carry an application's data. The others get one line each. */
+const DATA = new Set(['document', 'fetch', 'xhr', 'ping', 'preflight']);
+const TEXT = /^text\/|json|xml|javascript|urlencoded|graphql/;
+/** Headers that every request has, and that tell a developer nothing. */
+const ROUTINE =
+  /^(:|sec-|accept|user-agent|referer|origin|host|connection|keep-alive|date|server|vary|etag|expires|age$|last-modified|alt-svc|nel$|report|priority|pragma|transfer-enc|upgrade-insecure|strict-transport|content-(length|encoding|security)|x-(content-type|frame|xss)|cross-origin-|permissions-policy|referrer-policy)/i;
+
+/**
+ * @typedef {object} Details
+ * @property {string} requestId
+ * @property {string} [sessionId]
+ * @property {string} [asker] the origin of the document that made it
+ * @property {string} method
+ * @property {string} url
+ * @property {string} type
+ * @property {number} began in seconds
+ * @property {string[][]} sent headers
+ * @property {string[][]} [received]
+ * @property {string} [postData]
+ * @property {number} [status]
+ * @property {string} [mime]
+ * @property {string} [error]
+ * @property {number} [ms]
+ * @property {number} [bytes] once a body has come in whole
+ * @typedef {Entry & Details} Exchange
+ */
+
+/** @param {Record<string, string>} headers */
+const telling = (headers = {}) =>
+  Object.entries(headers)
+    .filter(([name, value]) => !ROUTINE.test(name) && !isBlocked(value))
+    .slice(0, MOST.headers)
+    .map(([name, value]) => [name.toLowerCase(), shortened(value, MOST.header)]);
+
+/** @extends {Capture<Exchange>} */
+class NetworkCapture extends Capture {
+  /** Those under way, by id. A frame's own request begins in one session and ends in another. @type {Map<string, Exchange>} */
+  #open = new Map();
+
+  /** @override */
+  busy() {
+    return [...this.#open.values()].some(({ status, type }) => !status && DATA.has(type));
+  }
+
+  /** @override */
+  clear() {
+    super.clear();
+    this.#open.clear();
+  }
+
+  /**
+   * @override
+   * @type {(method: string, params: any, sessionId?: string) => void}
+   */
+  receive(method, params, sessionId) {
+    const open = this.#open.get(params.requestId);
+    /** @param {any} response */
+    const answered = ({ status, mimeType, headers }) =>
+      open && Object.assign(open, { status, mime: mimeType, received: telling(headers) });
+    /** @param {Partial<Exchange>} outcome */
+    const ended = (outcome) => {
+      if (open) Object.assign(open, { sessionId, ms: open.began && (params.timestamp - open.began) * 1000 }, outcome);
+      this.#open.delete(params.requestId);
+    };
+    switch (method) {
+      case 'Network.requestWillBeSent':
+        if (params.redirectResponse) answered(params.redirectResponse);
+        ended({});
+        return this.#begin(params, sessionId);
+      case 'Network.webSocketCreated':
+        return this.#begin({ ...params, type: 'WebSocket', request: { method: 'GET', url: params.url } }, sessionId);
+      case 'Network.responseReceived':
+        return void answered(params.response);
+      case 'Network.webSocketHandshakeResponseReceived':
+        return ended({ status: params.response.status });
+      case 'Network.webSocketFrameError':
+        return ended({ error: params.errorMessage });
+      case 'Network.loadingFinished':
+        return ended({ bytes: params.encodedDataLength });
+      case 'Network.loadingFailed': {
+        // The browser aborts a reply whose body nobody reads.
+        if (params.canceled && open?.status) return ended({});
+        const why = params.corsErrorStatus ? `CORS: ${params.corsErrorStatus.corsError}` : params.blockedReason;
+        return ended({ error: [params.errorText, why].filter(Boolean).join(', ') });
+      }
+    }
+  }
+
+  /** @type {(params: any, sessionId?: string) => void} */
+  #begin({ requestId, request, type = 'Other', timestamp = 0, documentURL = '', frameId }, sessionId) {
+    if (!/^(http|ws)/.test(request.url)) return;
+    const places = [...this.inspector.lineage(frameId, sessionId), originOf(documentURL) ?? ''];
+    const { method, headers, postData } = request;
+    const loadsTab = type === 'Document' && frameId === this.inspector.topFrameId;
+    const url = shortened(request.url, MOST.url);
+    /** @type {Exchange} */
+    const exchange = {
+      places: [...places, url],
+      top: loadsTab ? originOf(url) : undefined,
+      asker: originOf(documentURL),
+      requestId,
+      method,
+      url,
+      type: type.toLowerCase(),
+      began: timestamp,
+      sent: telling(headers),
+      postData: postData && shortened(postData, MOST.body),
+    };
+    if (postData) this.learnSecrets();
+    this.add(exchange);
+    this.#open.set(requestId, exchange);
+    if (this.#open.size > MOST.open) this.#open.delete(String(this.#open.keys().next().value));
+  }
+
+  /** @param {Exchange} exchange */
+  summary({ method, url, type, status, error, ms, bytes, sent, received = [] }) {
+    const outcome = error ? `failed (${error})` : (status ?? 'pending');
+    const figures = [ms && `${Math.round(ms)} ms`, bytes && `${bytes} B`].filter(Boolean);
+    /** @type {(mark: string, headers: string[][]) => string[]} */
+    const lines = (mark, headers) =>
+      headers.map(([name, value]) => `  ${mark} ${name}: ${this.credentials.header(name, value).replace(/\n/g, ', ')}`);
+    const head = [method, this.credentials.mask(url), outcome, type, ...figures].join(' ');
+    return [head, ...(DATA.has(type) ? [...lines('>', sent), ...lines('<', received)] : [])].join('\n');
+  }
+
+  /** @param {Exchange} exchange */
+  async bodies({ requestId, sessionId, postData, mime = '', bytes }) {
+    /** @type {(mark: string, text: string) => string} */
+    const line = (mark, text) => `\n  ${mark} body: ${this.credentials.mask(text).replace(/\r?\n/g, '\n    ')}`;
+    const sent = postData ? line('>', postData) : '';
+    if (bytes === undefined) return sent;
+    if (!TEXT.test(mime)) return `${sent}\n  < body not shown: it is not text`;
+    const asked = this.inspector.session.send('Network.getResponseBody', { requestId }, sessionId).catch(() => {});
+    const reply = await within(asked, BODY_MS);
+    if (!reply) return `${sent}\n  < body not shown: the browser has not kept it`;
+    const text = reply.base64Encoded
+      ? new TextDecoder().decode(Uint8Array.from(atob(reply.body), (byte) => byte.charCodeAt(0)))
+      : reply.body;
+    return sent + (text && line('<', shortened(text, MOST.body)));
+  }
+}
+
+/** @satisfies {Partial<Handlers>} */
+export const networkTools = {
+  async page_readNetwork({ find, failedOnly, includeBodies, reload, cursor }, call) {
+    if (cursor) return nextGroup(call, cursor);
+    const doc = includeBodies ? await call.doc() : undefined;
+    if (doc) await call.permit('network-body-read', doc, [{ label: 'Address', value: doc.url }]);
+    const { capture, hint } = await captureFor(call, NetworkCapture, reload);
+    const listed = (await capture.entries(call))
+      .filter(({ error, status = 0 }) => !failedOnly || error || status >= 400)
+      .map((exchange) => ({ exchange, text: capture.summary(exchange) }))
+      .filter(({ text }) => Groups.matching([text], find).length);
+    if (doc) {
+      const data = listed.filter(({ exchange }) => DATA.has(exchange.type));
+      const read = data.map(async (item, index) => {
+        // The permit covers one origin's documents.
+        if (item.exchange.asker !== doc.origin) item.text += '\n  body not shown: another site made this request';
+        else if (index < data.length - MOST.bodies) item.text += '\n  body not shown: narrow the list with find';
+        else item.text += await capture.bodies(item.exchange);
+      });
+      await call.race(Promise.all(read));
+    }
+    const reply = firstGroup(
+      call,
+      listed.map(({ text }) => text),
+    );
+    return { ...reply, fields: { ...reply.fields, dropped: capture.dropped || undefined, hint } };
+  },
+};
