@@ -85,7 +85,7 @@ const Kernel = (() => {
       for (const { reject } of requests.values()) reject(gone());
       requests.clear();
     });
-    port.postMessage({ hello: { origin: self.origin } });
+    port.postMessage({ hello: { origin: self.origin, type: document.contentType } });
   }
 
   chrome.runtime.onConnect.addListener((port) => port.name === 'page' && serve(port));

@@ -5,7 +5,7 @@ import { dialogOpen, onDialog, refuseDialog } from './debugger.js';
 import { DocumentGone, Failure, messageOf } from './failure.js';
 import { takeRefs } from './refs.js';
 import { SCRIPTS } from './scripts.js';
-import { notAWebPage, originOf, refuseBlocked } from './sites.js';
+import { isBlocked, notAWebPage, originOf, refuseBlocked } from './sites.js';
 
 /** How long a page may take to begin an op, and then to finish it. */
 const BEGIN_MS = 8000;
@@ -36,6 +36,8 @@ export class Doc {
   /** Whether our scripts answered. */
   ready = this.#greeted.promise;
   gone = false;
+  /** The document's media type. */
+  type = '';
 
   /**
    * @param {number} tabId
@@ -74,6 +76,7 @@ export class Doc {
     const pending = this.#pending.get(id);
     if (hello) {
       if (this.origin === 'null') this.origin = hello.origin;
+      this.type = hello.type;
       this.#greeted.resolve(true);
     } else if (request) {
       const value = await this.#serve(op, args);
@@ -165,12 +168,28 @@ export class Doc {
   }
 }
 
+/** `webNavigation` knows no frame in a tab that a page opened on a `blob:` URL. @param {number} tabId */
+async function blobFrame(tabId) {
+  const { url = '' } = await chrome.tabs.get(tabId);
+  if (!url.startsWith('blob:') || isBlocked(url)) return null;
+  const func = () => location.href;
+  const [{ documentId, result }] = await chrome.scripting.executeScript({
+    target: { tabId },
+    func,
+    injectImmediately: true,
+  });
+  return { documentId, parentFrameId: -1, url: result ?? url };
+}
+
 /**
  * @param {number} tabId
  * @param {number} frameId
  */
 async function open(tabId, frameId) {
-  const frame = await chrome.webNavigation.getFrame({ tabId, frameId }).catch(() => null);
+  let frame = /** @type {ConstructorParameters<typeof Doc>[2] | null} */ (
+    await chrome.webNavigation.getFrame({ tabId, frameId }).catch(() => null)
+  );
+  if (!frame && frameId === 0) frame = await blobFrame(tabId).catch(() => null);
   if (!frame) throw new DocumentGone();
   if (!originOf(frame.url) && !/^(about:(blank|srcdoc)|blob:null|$)/.test(frame.url)) throw notAWebPage(frame.url);
   refuseBlocked(frame.url);

@@ -44,4 +44,7 @@ export const SCRIPTS = [
   'page/choice.js',
   'page/glass.js',
   'page/highlight.js',
+  'page/bytes.js',
+  'page/download.js',
+  'page/upload.js',
 ];

@@ -198,7 +198,7 @@ pub static TOOLS: &[Tool] = &[
     tool("page_attachFile", "Upload", Act,
         "Upload a stored file (fileId) or a local path through a file input, its button or a drop zone.",
         &[THE_TARGET, optional("fileId", Text), optional("path", Text)])
-        .one_of(&["fileId", "path"]).guard(Guard::Always(Rule::FileUpload)),
+        .one_of(&["fileId", "path"]).guard(Guard::Always(Rule::FileUpload)).wait(Wait::UntilOtherCall),
     tool("page_runCode", "Run code in", Act,
         "Evaluate a JavaScript expression in the page and give its awaited value as JSON. A last resort.",
         &[required("code", Text), timeout(10_000)])

@@ -10,6 +10,8 @@ import { formTools } from './forms.js';
 import { keyboardTools } from './keyboard.js';
 import { monitorTools } from './monitor.js';
 import { networkTools } from './network.js';
+import { attachTools } from './files-attach.js';
+import { captureTools } from './files-capture.js';
 import { outlineTools } from './outline.js';
 import { pickTools } from './pick.js';
 import { pointerTools } from './pointer.js';
@@ -33,6 +35,8 @@ export const HANDLERS = {
   ...screenshotTools,
   ...pickTools,
   ...readTools,
+  ...attachTools,
+  ...captureTools,
   ...tabTools,
   ...waitTools,
   ...codeTools,

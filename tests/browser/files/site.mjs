@@ -1,5 +1,6 @@
 // A bank that serves files and a shop that takes them. 127.0.0.1 and localhost make them two sites.
 
+import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
@@ -17,6 +18,14 @@ export function hashOf(pieces) {
   const hash = createHash('sha256');
   for (const piece of pieces) hash.update(piece);
   return hash.digest('hex');
+}
+
+/** Makes a call again for as long as it says to. */
+export async function carriedOn(client, tool, args) {
+  const reply = await client.call(tool, args);
+  if (reply.code === 'STILL_WAITING') return carriedOn(client, tool, args);
+  assert.equal(reply.code, undefined, reply.text);
+  return reply;
 }
 
 const LOGIN = '<!doctype html><h1>Sign in</h1><form><input name=user><input type=password></form>';

@@ -1,0 +1,95 @@
+// A file's bytes into and out of a page, in base64 pieces. The page's own scripts see none of them.
+const Bytes = (() => {
+  const PIECE_BYTES = 512 * 1024;
+  const STALLED_MS = 60_000;
+  const EXTENSIONS = /** @type {Record<string, string>} */ ({ jpeg: 'jpg', 'svg+xml': 'svg', plain: 'txt' });
+
+  /** Files on their way in. @type {Map<string, Blob[]>} */
+  const arriving = new Map();
+  /** Files on their way out. @type {Map<string, {stop: AbortController, body?: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>>, bytes: number}>} */
+  const leaving = new Map();
+
+  /** @param {string} cause */
+  const failed = (cause) => new Kernel.Failure('DOWNLOAD_FAILED', `${cause} Load it again, or capture it by its url.`);
+
+  /**
+   * @template T
+   * @param {Promise<T>} step
+   * @param {AbortController} stop
+   */
+  async function unlessStalled(step, stop) {
+    const timer = setTimeout(() => stop.abort(), STALLED_MS);
+    try {
+      return await step;
+    } catch {
+      throw failed('the file could not be fetched from its tab: the transfer broke off, or its address has expired.');
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** @param {Response} response */
+  function nameOf({ headers, url }) {
+    const disposition = headers.get('content-disposition') ?? '';
+    const given = /filename\*=[^']*'[^']*'([^;]+)/i.exec(disposition) ?? /filename="?([^";]+)/i.exec(disposition);
+    const last = url.startsWith('blob:') ? '' : new URL(url).pathname.split('/').at(-1);
+    let name = given?.[1] ?? (last || 'download');
+    try {
+      name = decodeURIComponent(name);
+    } catch {
+      // A stray percent sign is part of the name.
+    }
+    const type = /\/([\w+]+)/.exec(headers.get('content-type') ?? '')?.[1];
+    // The end of a script's address, as in `statement.php`, says nothing of what it served.
+    const isTyped = /\.\w{2,5}$/.test(name) && !/\.(php|aspx?|ashx|jsp|do|cgi)$/i.test(name);
+    return isTyped || !type ? name : `${name}.${EXTENSIONS[type] ?? type}`;
+  }
+
+  Kernel.handle('openBytes', async ({ key, url }) => {
+    const stop = new AbortController();
+    leaving.set(key, { stop, bytes: 0 });
+    const response = await unlessStalled(
+      fetch(url, { cache: 'force-cache', credentials: 'include', signal: stop.signal }),
+      stop,
+    );
+    if (!response.ok) throw failed(`the site answered a second request for the file with status ${response.status}.`);
+    leaving.set(key, { stop, body: response.body?.getReader(), bytes: 0 });
+    return { name: nameOf(response), total: Number(response.headers.get('content-length')) || 0 };
+  });
+
+  Kernel.handle('nextBytes', async ({ key }) => {
+    const file = leaving.get(key);
+    if (!file?.body) throw failed('the file has no content.');
+    const [pieces, end] = [/** @type {BlobPart[]} */ ([]), file.bytes + PIECE_BYTES];
+    let last = false;
+    while (!last && file.bytes < end) {
+      const { value, done } = await unlessStalled(file.body.read(), file.stop);
+      if (value) pieces.push(value);
+      file.bytes += value?.length ?? 0;
+      last = done;
+    }
+    const reader = new FileReader();
+    await new Promise((resolve) => Object.assign(reader, { onloadend: resolve }).readAsDataURL(new Blob(pieces)));
+    return { data: String(reader.result).split(',')[1] ?? '', bytes: file.bytes, last };
+  });
+
+  Kernel.handle('addBytes', ({ key, data }) => {
+    const text = atob(data);
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    const pieces = [...(arriving.get(key) ?? []), new Blob([bytes])];
+    arriving.set(key, pieces);
+    return pieces.reduce((sum, { size }) => sum + size, 0);
+  });
+
+  Kernel.handle('releaseBytes', ({ key }) => {
+    leaving.get(key)?.stop.abort();
+    leaving.delete(key);
+    arriving.delete(key);
+  });
+
+  /** @param {{key: string, name: string, type: string}} upload */
+  const file = ({ key, name, type }) => new File(arriving.get(key) ?? [], name, { type });
+
+  return { file };
+})();

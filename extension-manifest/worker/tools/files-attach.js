@@ -1,0 +1,81 @@
+// Uploads a file through a file input, the button that opens one, or a drop zone.
+
+/** @import { OutgoingFile } from '../../shared/protocol.js' */
+/** @import { Call } from '../call.js' */
+/** @import { Doc } from '../docs.js' */
+/** @import { Handlers } from './index.js' */
+import { pause } from '../async.js';
+import { find } from '../targets.js';
+import { askHost, inWords, outgoing, progressOf, shelf } from '../transfer.js';
+
+/** A larger file may take longer than one call lasts. */
+const LONG_BYTES = 2 << 20;
+const REJOIN_MS = 100;
+
+/**
+ * Runs in the page's own world. A button often makes an input that it never puts in the document, or opens one with
+ * `showPicker`, and no event tells of either. For a moment, this turns both into a click that our script can hear.
+ */
+function revealPickers() {
+  const { prototype } = HTMLInputElement;
+  const originals = { click: prototype.click, showPicker: prototype.showPicker };
+  for (const [name, original] of Object.entries(originals)) {
+    /** @this {HTMLInputElement} */
+    function reveal() {
+      if (this.type !== 'file') return original.call(this);
+      const isDetached = !this.isConnected && !this.parentNode;
+      if (isDetached) document.documentElement.append(this);
+      originals.click.call(this);
+      if (isDetached) this.remove();
+    }
+    Object.assign(prototype, { [name]: reveal });
+  }
+  addEventListener('browsentic-picked', () => Object.assign(prototype, originals), { once: true });
+}
+
+/**
+ * Moves the job's outgoing file to a document, where its scripts cannot see it yet.
+ * @type {(call: Call, doc: Doc, bytes: number) => Promise<string>}
+ */
+async function deliver(call, doc, bytes) {
+  const [key, show, { signal }] = [shelf(call, doc), progressOf(call), call];
+  const isLong = bytes > LONG_BYTES;
+  if (isLong) call.waiting('the file to reach the page');
+  for await (const data of outgoing(call)) show(await doc.ask('addBytes', { key, data }, { signal }), bytes);
+  // After STILL_WAITING, the file is handed over only once its call has been made again.
+  while (isLong && Date.now() >= call.marginAt) await call.race(pause(REJOIN_MS));
+  return key;
+}
+
+/** @satisfies {Partial<Handlers>} */
+export const attachTools = {
+  async page_attachFile({ target }, call) {
+    await call.tab();
+    /** @type {OutgoingFile} */
+    const { name, bytes, mime, path } = await askHost(call, { type: 'open' });
+    const { doc, ref, line } = await find(call, target, { hidden: true, waitMs: 2000 });
+    call.note.subject = name;
+    await call.permit('file-upload', doc, [
+      { label: 'File', value: name },
+      ...(path ? [{ label: 'Path', value: path }] : []),
+      { label: 'Size', value: inWords(bytes) },
+      { label: 'Into', value: line.replace(/^e\d+ /, '') },
+    ]);
+    const key = await deliver(call, doc, bytes);
+
+    call.mayAct();
+    const upload = { key, ref, name, type: mime };
+    let via = await call.ask(doc, 'attach', upload);
+    if (!via) {
+      const frame = { tabId: doc.tabId, documentIds: [doc.documentId] };
+      await chrome.scripting.executeScript({
+        target: frame,
+        world: 'MAIN',
+        func: revealPickers,
+        injectImmediately: true,
+      });
+      via = await call.ask(doc, 'attachByPressing', upload);
+    }
+    return { fields: { attached: true, via, bytes }, body: name };
+  },
+};

@@ -1,0 +1,273 @@
+// Captures a download: by a click, from a URL, or by the id that an earlier reply gave.
+
+/** @import { Reply } from '../../shared/protocol.js' */
+/** @import { Call } from '../call.js' */
+/** @import { Doc } from '../docs.js' */
+/** @import { Handlers } from './index.js' */
+import { pause, within } from '../async.js';
+import { refuseDialog } from '../debugger.js';
+import { docOf } from '../docs.js';
+import { followNames, nameOf } from '../download-names.js';
+import { same } from '../download-watch.js';
+import { changes, Downloads, discard, itemOf, known, REFUSALS } from '../downloads.js';
+import { Failure, messageOf } from '../failure.js';
+import { originOf, refuseBlocked, siteOf, webUrl } from '../sites.js';
+import { find } from '../targets.js';
+import { askHost, progressOf, pullFrom } from '../transfer.js';
+
+const STALLED_MS = 60_000;
+/** The browser has no event for bytes that have arrived. */
+const POLL_MS = 250;
+const HARMFUL = ['file', 'url', 'content', 'uncommon', 'host', 'unwanted', 'blockedTooLarge', 'sensitiveContentBlock'];
+
+/** A `timeoutMs` that the caller gave bounds the whole wait. The default bounds only the time with no progress. */
+class Patience {
+  /** @param {number} [timeoutMs] */
+  constructor(timeoutMs) {
+    this.timeoutMs = timeoutMs;
+    this.end = Date.now() + (timeoutMs ?? STALLED_MS);
+  }
+
+  progressed() {
+    if (this.timeoutMs === undefined) this.end = Date.now() + STALLED_MS;
+  }
+
+  /** @param {string} what completes "after 60 s," */
+  check(what) {
+    if (Date.now() >= this.end)
+      throw new Failure('TIMEOUT', `after ${(this.timeoutMs ?? STALLED_MS) / 1000} s, ${what}`);
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} work which must not settle with undefined
+   */
+  async bound(work) {
+    const done = await within(work, this.timeoutMs === undefined ? Infinity : this.end - Date.now());
+    if (done !== undefined) return done;
+    throw new Failure('TIMEOUT', 'the file had not arrived within timeoutMs. Give a longer one, or none.');
+  }
+}
+
+/** @param {string} cause */
+const failed = (cause) => new Failure('DOWNLOAD_FAILED', `${cause} Nothing was kept.`);
+
+/** @param {string} [reason] the browser's name for it */
+function interrupted(reason = 'USER_CANCELED') {
+  const causes = /** @type {Record<string, string>} */ ({
+    USER_CANCELED: 'the download was cancelled in the browser. Ask the person before you try again.',
+    FILE_NO_SPACE: 'the disk is full. Ask the person to free some space.',
+    SERVER_BAD_CONTENT: 'the site has no such file (404). Check the address.',
+    SERVER_UNAUTHORIZED: 'the site wants a sign-in (401). Ask the person to sign in.',
+    SERVER_FORBIDDEN:
+      'the site refused the request (403). Click its own link as a target, or ask the person to sign in.',
+  });
+  return failed(causes[reason] ?? `the transfer was interrupted (${reason}). Try again.`);
+}
+
+/**
+ * Waits for a download of the browser's to finish, and has the host store a copy.
+ * @param {Call} call
+ * @param {number} id
+ * @param {Patience} patience
+ * @param {{origin: string, name?: string}} from
+ * @returns {Promise<Reply>}
+ */
+async function collect(call, id, patience, from) {
+  const show = progressOf(call);
+  let [bytes, mostBytes, judgedName] = [-1, -1, ''];
+  for (;;) {
+    const item = await itemOf(id);
+    if (!item) throw await whyGone(id);
+    if (await call.admit(item.finalUrl)) patience.progressed();
+    const [name, size] = [nameOf(item, from.name), Math.max(item.bytesReceived, item.totalBytes)];
+    if (name !== judgedName || size > mostBytes) {
+      ({ mostBytes } = await askHost(call, { type: 'admit', name, bytes: size }));
+      judgedName = name;
+      if (name) call.note.subject = name;
+    }
+    if (HARMFUL.includes(item.danger) || item.error === 'FILE_BLOCKED' || item.error === 'FILE_VIRUS_INFECTED') {
+      throw new Failure('DOWNLOAD_REFUSED', 'the browser holds this file to be harmful. Leave it to the person.');
+    }
+    if (item.state === 'interrupted') throw interrupted(item.error);
+    if (item.state === 'complete') {
+      await askHost(call, { type: 'copy', path: item.filename });
+      return askHost(call, { type: 'keep', name, url: originOf(item.finalUrl) ?? from.origin });
+    }
+    if (item.bytesReceived > bytes) patience.progressed();
+    bytes = item.bytesReceived;
+    show(bytes, item.totalBytes);
+    patience.check(
+      item.filename
+        ? 'the download had not finished. Try again, with a longer timeoutMs or none.'
+        : 'the browser had not begun to save the file. It may be asking the person where, or whether, to save it.',
+    );
+    let turns = 0;
+    await changes.until(() => turns++, POLL_MS, call.signal);
+  }
+}
+
+/** @param {number} id */
+async function whyGone(id) {
+  const refused = (await known(id))?.refused;
+  if (!refused) return interrupted();
+  const code = refused === 'program' ? 'DOWNLOAD_REFUSED' : 'BLOCKED';
+  return new Failure(code, `that download was cancelled, since ${REFUSALS[refused]}. Leave it to the person.`);
+}
+
+/**
+ * Captures a download that exists only for this call, and removes the browser's copy however that ends.
+ * @type {typeof collect}
+ */
+async function take(call, id, patience, from) {
+  try {
+    return await collect(call, id, patience, from);
+  } finally {
+    await discard(id);
+  }
+}
+
+/** @type {(call: Call, doc: Doc, url: string) => Promise<Reply>} */
+async function takeFromPage(call, doc, url) {
+  const name = await pullFrom(call, doc, url);
+  call.note.subject = name;
+  return askHost(call, { type: 'keep', name, url: doc.origin });
+}
+
+/** @type {(call: Call, id: number, timeoutMs?: number) => Promise<Reply>} */
+async function byId(call, id, timeoutMs) {
+  const [from, item] = await Promise.all([known(id), itemOf(id)]);
+  if (!from) {
+    const message = "no reply has given that downloadId, and the person's own downloads cannot be captured.";
+    throw new Failure('INVALID_INPUT', `${message} Use a target or a url.`);
+  }
+  if (!item || from.refused) throw await whyGone(id);
+  refuseBlocked(item.url);
+  refuseBlocked(item.finalUrl);
+  call.note = { subject: nameOf(item, from.name), site: siteOf(from.origin) };
+  await call.permit('file-download', from.origin, [
+    { label: 'File', value: nameOf(item, from.name) },
+    { label: 'Address', value: item.finalUrl.slice(0, 2000) },
+  ]);
+  call.mayAct();
+  // Stop ends a transfer that is under way. A finished file stays where the browser put it.
+  const stop = () => chrome.downloads.cancel(id).catch(() => {});
+  call.signal.addEventListener('abort', stop);
+  call.waiting('the download to finish');
+  return collect(call, id, new Patience(timeoutMs), from).finally(() => call.signal.removeEventListener('abort', stop));
+}
+
+/** @type {(call: Call, typed: string, timeoutMs?: number) => Promise<Reply>} */
+async function byUrl(call, typed, timeoutMs) {
+  const doc = typed.startsWith('blob:') && originOf(typed) ? await call.doc() : undefined;
+  const url = doc ? typed : webUrl(typed);
+  const origin = originOf(url) ?? 'null';
+  await call.admit(url);
+  call.note.site = siteOf(url);
+  await call.permit('file-download', doc ?? origin, [{ label: 'Address', value: url }]);
+  call.mayAct();
+  call.waiting('the download to finish');
+  const patience = new Patience(timeoutMs);
+  if (doc) return patience.bound(takeFromPage(call, doc, url));
+  followNames(call);
+  // This settles only once the server has answered.
+  const started = chrome.downloads.download({ url, saveAs: false });
+  call.onEnd(() => started.then(discard, () => {}));
+  const id = await call.race(within(started, patience.end - Date.now())).catch((error) => {
+    throw error instanceof Failure ? error : failed(`the browser would not download it (${messageOf(error)}).`);
+  });
+  if (id === undefined) throw new Failure('TIMEOUT', 'the site did not answer in time. Check that it is up.');
+  return take(call, id, patience, { origin });
+}
+
+/** @type {(call: Call, target: string, timeoutMs?: number) => Promise<Reply>} */
+async function byTarget(call, target, timeoutMs) {
+  const match = await find(call, target, { waitMs: 2000 });
+  const { doc } = match;
+  const linkOf = () => call.ask(doc, 'linkOf', { ref: match.ref });
+  /** @type {string | undefined} */
+  const link = await linkOf();
+  refuseBlocked(link);
+  const facts = [{ label: 'By clicking', value: match.line.replace(/^e\d+ /, '') }];
+  if (link) facts.push({ label: 'Address', value: link.slice(0, 2000) });
+  if ((await call.permit('file-download', doc, facts)) && link !== (await linkOf())) {
+    throw new Failure('ACTION_FAILED', 'the link changed while the person was asked, so nothing was done. Call again.');
+  }
+  await call.admit(link);
+  const downloads = Object.assign(new Downloads(call, doc.tabId, { captures: true }), { link });
+  followNames(call);
+  const shown = followPages(call, downloads);
+  await call.debug();
+  call.mayAct();
+  await call.ask(doc, 'clickLink', { ref: match.ref });
+  downloads.acted();
+  call.waiting('the download to finish');
+
+  const patience = new Patience(timeoutMs);
+  while (downloads.begun.length === 0) {
+    const page = shown.shift();
+    const reply = page && (await patience.bound(takeShown(call, page, doc.tabId)));
+    if (reply) return reply;
+    refuseDialog(doc.tabId);
+    const own = downloads.watch.requests.find(({ url }) => link && same(url, link));
+    if (own?.status && own.status >= 400) throw failed(`the site answered the link with status ${own.status}.`);
+    if (own?.error && own.error !== 'net::ERR_ABORTED') throw failed(`the link did not load (${own.error}).`);
+    patience.check('the click had started no download. Look at what it did with page_getPageInfo.');
+    await downloads.until(() => downloads.begun.length + shown.length, POLL_MS, call.signal);
+  }
+  const [{ item, name }] = downloads.begun;
+  const reply = await take(call, item.id, patience, { origin: doc.origin, name });
+  return { ...reply, fields: { ...reply.fields, ...(await downloads.fields()) } };
+}
+
+/**
+ * The documents that load in the watched tabs from now on, as they come.
+ * @param {Call} call
+ * @param {Downloads} downloads
+ */
+function followPages(call, downloads) {
+  /** @type {{tabId: number, frameId: number, url: string}[]} */
+  const shown = [];
+  const hear = (/** @type {(typeof shown)[number]} */ page) => {
+    if (!downloads.watch.tabs.has(page.tabId) || page.frameId !== 0 || !originOf(page.url)) return;
+    shown.push(page);
+    downloads.changed();
+  };
+  chrome.webNavigation.onCommitted.addListener(hear);
+  call.onEnd(() => chrome.webNavigation.onCommitted.removeListener(hear));
+  return shown;
+}
+
+/**
+ * Captures a file that the click opened rather than saved. A web page gives null, since it may yet start a download.
+ * @param {Call} call
+ * @param {{tabId: number, url: string}} page
+ * @param {number} clickedTabId
+ * @returns {Promise<Reply | null>}
+ */
+async function takeShown(call, { tabId, url }, clickedTabId) {
+  await call.admit(url);
+  // The browser's viewer replaces a PDF's first document a moment after it has committed.
+  const look = async () => {
+    const doc = await docOf(tabId);
+    return { doc, ...(await call.ask(doc, 'shownFile')) };
+  };
+  const shown = await look().catch(() =>
+    pause(POLL_MS)
+      .then(look)
+      .catch(() => undefined),
+  );
+  if (shown?.asksForPassword)
+    throw failed('the site showed a login page in place of the file. Ask the person to sign in.');
+  if (!shown?.isFile) return null;
+  const reply = await takeFromPage(call, shown.doc, url);
+  return { ...reply, fields: { ...reply.fields, ...(tabId === clickedTabId ? { url } : { newTabId: tabId }) } };
+}
+
+/** @satisfies {Partial<Handlers>} */
+export const captureTools = {
+  page_captureDownload({ target, url, downloadId, timeoutMs }, call) {
+    if (downloadId !== undefined) return byId(call, downloadId, timeoutMs);
+    return url === undefined ? byTarget(call, target ?? '', timeoutMs) : byUrl(call, url, timeoutMs);
+  },
+};

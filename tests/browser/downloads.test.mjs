@@ -1,0 +1,217 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { after, beforeEach, test } from 'node:test';
+import { fixture, hashOf, megabytes, sha256, startSite } from './files/site.mjs';
+import { launch, until } from './support/index.mjs';
+
+const ALLOW = '[rules]\nfile-download = "allow"\n';
+const CAPTURE = 'page_captureDownload';
+const SAVE = `function save(download, text) {
+  Object.assign(document.createElement('a'), { download, href: URL.createObjectURL(new Blob([text])) }).click();
+}`;
+const [browser, site] = await Promise.all([launch({ config: ALLOW }), startSite()]);
+const client = await browser.client();
+after(() => Promise.all([browser.close(), site.close()]));
+beforeEach(() => browser.configure(ALLOW));
+
+const store = join(browser.home.state, 'files');
+const downloads = join(browser.home.dir, 'Downloads');
+const inFolder = (folder) => (existsSync(folder) ? readdirSync(folder).filter((name) => !name.startsWith('.')) : []);
+const show = async (html, by = client) => (await by.ok('page_openTab', { url: site.page(html) })).fields.tabId;
+const bytesOf = ({ fields }) => readFileSync(fields.savedTo, 'utf8');
+
+/** A file whose second half waits for `finish()`. */
+function heldFile(name) {
+  let finish;
+  const finished = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const url = site.file(name, async function* () {
+    yield 'a'.repeat(4096);
+    await finished;
+    yield 'end';
+  });
+  return { url, finish };
+}
+
+test('downloads behind a cookie, from a blob, through a redirect, in a new tab and in a frame are captured in a row', async () => {
+  const frame = site.page(
+    `<button onclick="save('framed.csv', 'framed')">Framed</button><script>${SAVE}</script>`,
+    site.shop,
+  );
+  await show(`<a href="${site.file('a.csv', 'cookie')}">Cookie</a> <a href="${site.redirect(site.file('a.csv', 'redirect'))}">Redirect</a>
+    <a target=_blank href="${site.file('a.csv', 'tab')}">Tab</a> <button onclick="window.open('${site.file('a.csv', 'opened')}')">Opened</button>
+    <a download="a.csv" href="${site.file('a.csv', 'attribute')}">Attribute</a> <a download="a.csv" href="data:text/csv,data">Data</a>
+    <button onclick="setTimeout(save, 300, 'a.csv', 'blob')">Blob</button> <iframe src="${frame}"></iframe><script>${SAVE}</script>`);
+  const paths = new Set();
+  for (const target of ['Cookie', 'Redirect', 'Tab', 'Opened', 'Attribute', 'Data', 'Blob', 'Framed']) {
+    const reply = await client.ok(CAPTURE, { target, timeoutMs: 20_000 });
+    const { savedTo, bytes, mime, sha256: hash } = reply.fields;
+    const content = target.toLowerCase();
+    assert.deepEqual([bytesOf(reply), bytes, mime, hash], [content, content.length, 'text/csv', sha256(content)]);
+    assert.deepEqual([dirname(savedTo), statSync(savedTo).mode & 0o777], [store, 0o600]);
+    paths.add(savedTo);
+  }
+  assert.equal(paths.size, 8);
+  assert.deepEqual(inFolder(downloads), []);
+});
+
+test("a url is fetched with the person's cookies, and a hostile name is stored safely", async () => {
+  await show('Signed in');
+  for (const name of ['../../escape.txt', 'a\u0007b.txt', 'CON.txt', `${'long'.repeat(75)}.txt`]) {
+    const reply = await client.ok(CAPTURE, { url: site.redirect(site.file(name, 'private')) });
+    assert.deepEqual([bytesOf(reply), dirname(reply.fields.savedTo)], ['private', store]);
+    assert.match(basename(reply.fields.savedTo), /^(?!con\.)\w[\w .-]{0,120}$/i);
+  }
+});
+
+test('a PDF or picture that opens in a tab is captured', async () => {
+  const [pdf, png] = [site.shown('statement.pdf', 'application/pdf'), site.shown('scan.png', 'image/png')];
+  await show(`<a target=_blank href="${pdf}">New</a> <a href="${png}">Here</a>
+    <button onclick="fetch('${pdf}').then((r) => r.blob()).then((b) => open(URL.createObjectURL(b)))">Blob</button>`);
+  for (const [target, name] of [
+    ['New', 'statement.pdf'],
+    ['Blob', 'statement.pdf'],
+    ['Here', 'scan.png'],
+  ]) {
+    assert.equal(
+      (await client.ok(CAPTURE, { target, timeoutMs: 20_000 })).fields.sha256,
+      sha256(fixture(name)),
+      target,
+    );
+  }
+});
+
+test('a download that the person starts meanwhile, in any tab, is never taken, moved or deleted', async () => {
+  let answer;
+  const slow = site.route((_, response) => {
+    answer = () => response.writeHead(200, { 'content-disposition': 'attachment; filename=agent.txt' }).end('agent');
+  });
+  const url = site.page(`<a href="${slow}" target=_blank>Slow</a><script>${SAVE}</script>`);
+  const own = await browser.open(url);
+  const other = await browser.open(site.page(`<a href="${site.file('mine.txt', 'mine')}">Mine</a>`));
+  const capture = client.ok(CAPTURE, { target: 'Slow', tabId: own.tabId });
+  await until(() => answer);
+  await other.evaluate('document.links[0].click()', { userGesture: true });
+  await own.evaluate("save('mine-too.txt', 'mine')", { userGesture: true });
+  await until(() => ['mine.txt', 'mine-too.txt'].every((name) => inFolder(downloads).includes(name)));
+  answer();
+  assert.equal(bytesOf(await capture), 'agent');
+  const [{ id }] = await browser.inWorker("chrome.downloads.search({query: ['mine.txt']})");
+  await client.fails('INVALID_INPUT', CAPTURE, { downloadId: id });
+  assert.deepEqual(inFolder(downloads).sort(), ['mine-too.txt', 'mine.txt']);
+});
+
+test("the person's own click in the same tab is theirs, even while a button's export is awaited", async () => {
+  const page = await browser.open(
+    site.page(`<button onclick="window.asked = true">Export</button><script>${SAVE}</script>
+    <button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%" onclick="save('theirs.txt', 'theirs')">Other</button>`),
+  );
+  const progress = [];
+  const capture = client.ok(
+    CAPTURE,
+    { target: 'Export', tabId: page.tabId },
+    { onprogress: (note) => progress.push(note) },
+  );
+  await until(() => progress.length);
+  for (const type of ['mousePressed', 'mouseReleased'])
+    await page.send('Input.dispatchMouseEvent', { type, x: 300, y: 600, button: 'left', clickCount: 1 });
+  await until(() => inFolder(downloads).includes('theirs.txt'));
+  const pressedAt = Date.now();
+  await until(() => Date.now() - pressedAt > 2100);
+  await page.evaluate("save('export.txt', 'export')", { userGesture: true });
+  assert.equal(bytesOf(await capture), 'export');
+  assert.ok(inFolder(downloads).includes('theirs.txt'));
+});
+
+test('programs, large files, broken transfers and missing files fail by their cause and leave nothing', async () => {
+  await show(
+    `<a href="${site.file('notes.txt', '\x7fELF\x02\x01')}">Disguised</a> <a href="${site.bank}/missing">Missing</a> <button>Nothing</button>`,
+  );
+  const before = [inFolder(store), inFolder(downloads)];
+  browser.configure(`${ALLOW}[files]\nmax-megabytes = 1\n`);
+  const cut = site.route((_, response) => {
+    response.writeHead(200, { 'content-disposition': 'attachment; filename=cut.csv', 'content-length': 900_000 });
+    response.write('a'.repeat(5000), () => response.destroy());
+  });
+  await client.fails('DOWNLOAD_REFUSED', CAPTURE, { target: 'Disguised' });
+  await client.fails('DOWNLOAD_REFUSED', CAPTURE, { url: site.file('Setup.EXE', 'text') });
+  await client.fails('DOWNLOAD_REFUSED', CAPTURE, { url: site.file('setup.deb', 'text') });
+  await client.fails('FILE_TOO_LARGE', CAPTURE, { url: site.file('big.bin', () => megabytes(3)) });
+  await client.fails('DOWNLOAD_FAILED', CAPTURE, { url: cut });
+  await client.fails('DOWNLOAD_FAILED', CAPTURE, { url: `${site.bank}/missing` });
+  await client.fails('TAB_UNREACHABLE', CAPTURE, { url: 'file:///nowhere.txt' });
+  await client.fails('TIMEOUT', CAPTURE, { url: heldFile('held.txt').url, timeoutMs: 500 });
+  await client.fails('TIMEOUT', CAPTURE, { url: site.route(() => {}), timeoutMs: 300 });
+  await client.fails('TIMEOUT', CAPTURE, { target: 'Nothing', timeoutMs: 300 });
+  await client.fails('DOWNLOAD_FAILED', CAPTURE, { target: 'Missing' });
+  browser.configure(`${ALLOW}[files]\nstore-megabytes = 1\n`);
+  assert.match(
+    (await client.fails('DOWNLOAD_FAILED', CAPTURE, { url: site.file('a.bin', () => megabytes(1)) })).text,
+    /store is full/,
+  );
+  await until(() => String([inFolder(store), inFolder(downloads)]) === String(before));
+});
+
+test('a login page in place of the file is called that', async () => {
+  await show(`<a href="${site.redirect(site.login())}">Statement</a>`);
+  assert.match((await client.fails('DOWNLOAD_FAILED', CAPTURE, { target: 'Statement' })).text, /login page/);
+  const { fields } = await client.ok(CAPTURE, { url: site.login() });
+  assert.match(fields.hint, /login page/);
+  assert.match(
+    (await client.fails('FILE_UNREADABLE', 'page_extractText', { fileId: fields.fileId })).text,
+    /login page/,
+  );
+});
+
+test('a denied rule or a blocked site, even behind a redirect, yields no file', async () => {
+  const elsewhere = site.route(
+    (_, response) => response.writeHead(200, { 'content-disposition': 'attachment' }).end('x'),
+    site.shop,
+  );
+  const { fields } = await client.ok(CAPTURE, { url: elsewhere });
+  browser.configure(`${ALLOW}[sites]\nblocked = ["localhost"]\n`);
+  await client.fails('BLOCKED', CAPTURE, { url: site.redirect(elsewhere) });
+  await client.fails('BLOCKED', 'page_extractText', { fileId: fields.fileId });
+  browser.configure('[rules]\nfile-download = "deny"\n');
+  const url = site.file('denied.txt', 'x');
+  await client.fails('BLOCKED', CAPTURE, { url });
+  assert.equal(site.hitsOf(url), 0);
+});
+
+test('a long transfer outlasts STILL_WAITING with one request, and a cancel ends it', async () => {
+  const hasty = await browser.client({ env: { BROWSENTIC_CALL_MS: '2000' } });
+  const [held, dropped] = [heldFile('long.txt'), heldFile('dropped.txt')];
+  await show(`<a href="${held.url}">Long</a>`, hasty);
+  await hasty.fails('STILL_WAITING', CAPTURE, { target: 'Long' });
+  await hasty.ok('page_listTabs');
+  held.finish();
+  const reply = await until(async () => {
+    const reply = await hasty.call(CAPTURE, { target: 'Long' });
+    return reply.code !== 'STILL_WAITING' && reply;
+  });
+  assert.deepEqual([reply.fields?.bytes, site.hitsOf(held.url)], [4099, 1], reply.text);
+
+  const stop = new AbortController();
+  const capture = client.call(CAPTURE, { url: dropped.url }, { signal: stop.signal });
+  await until(() => inFolder(downloads).some((name) => name.endsWith('.crdownload')));
+  stop.abort();
+  await assert.rejects(capture);
+  await until(
+    () => site.wasBrokenOff(dropped.url) && !inFolder(downloads).some((name) => name.endsWith('.crdownload')),
+  );
+});
+
+test('200 MB arrive whole while the host stays small and other calls answer', async (t) => {
+  let isDone = false;
+  const capture = client.ok(CAPTURE, { url: site.file('large.bin', () => megabytes(200)) }).finally(() => {
+    isDone = true;
+  });
+  let answered = 0;
+  while (!isDone) answered += (await client.ok('page_listFiles')) && !isDone ? 1 : 0;
+  const { fields } = await capture;
+  assert.deepEqual([fields.sha256, statSync(fields.savedTo).size], [hashOf(megabytes(200)), 200 << 20]);
+  t.diagnostic(`host peak ${browser.memory().peak.toFixed(1)} MB; ${answered} calls answered meanwhile`);
+  assert.ok(answered > 3 && browser.memory().peak < 50);
+});
