@@ -30,6 +30,7 @@
     /** @type {Set<Element>} */
     touched = new Set();
     leaving = false;
+    downloading = false;
     /** A card is up, so what happens here is the person's doing. */
     isAside = false;
     #input = new AbortController();
@@ -62,6 +63,7 @@
         );
       }
       on(Reflect.get(window, 'navigation'), 'navigate', (event) => {
+        this.downloading ||= event.downloadRequest !== null;
         const source = event.sourceElement;
         const form = source instanceof HTMLFormElement ? source : source?.form;
         if (form && event.cancelable) this.#submission(event, form, null, true);
@@ -180,7 +182,11 @@
     const entrances = watch.leaving ? [] : recorder.entrances().map(({ finished }) => finished);
     if (entrances.length)
       await Promise.race([Promise.allSettled(entrances), new Promise((done) => setTimeout(done, ENTRANCE_MS))]);
-    return { leaving: watch.leaving, held: watch.held && (await Forms.describe(...watch.held)) };
+    return {
+      leaving: watch.leaving,
+      downloading: watch.downloading,
+      held: watch.held && (await Forms.describe(...watch.held)),
+    };
   });
 
   Kernel.handle('receipt', async ({ id, refs }) => {

@@ -3,7 +3,10 @@
   /** How long a pressed button has to open its input. */
   const OPEN_MS = 1000;
 
-  /** @type {(node: unknown) => node is HTMLInputElement} */
+  /**
+   * @param {unknown} node
+   * @returns {node is HTMLInputElement}
+   */
   const isFileInput = (node) => node instanceof HTMLInputElement && node.type === 'file';
 
   /** @param {Element} element */

@@ -258,6 +258,7 @@ export class Action {
       const docs = [...this.watches.docs];
       const states = await Promise.all(docs.map((doc) => this.look(doc, 'settle')));
       leaving = states.some((state, index) => state?.leaving || docs[index].gone);
+      effects.downloads.isDue ||= states.some((state) => state?.downloading);
       const holder = states.findIndex((state) => state?.held);
       if (holder >= 0) {
         await this.permit(docs[holder], states[holder].held);

@@ -1,5 +1,10 @@
 // Tells which downloads an agent's action began. A DownloadItem names no tab, so each is traced back to a request of
-// the tab or of one that it opened, or to the debugger's word that the tab began it. Any other is the person's.
+// the tab or of one that it opened, or to the debugger's or the page's word that the tab began it. Any other is the
+// person's.
+
+/** @import { Doc } from './docs.js' */
+import { within } from './async.js';
+import { docOf } from './docs.js';
 
 /** @typedef {chrome.downloads.DownloadItem} Item */
 /**
@@ -13,22 +18,71 @@
  * @property {boolean} [isAttachment]
  * @property {boolean} [used] A download has been traced to it.
  */
+/** @typedef {{item: Item, at: number, request?: Traced}} Unowned */
 /** @typedef {{item: Item, askedAt: number, name?: string}} Begun */
 
 /** The debugger's event and the download's own come in either order, but this close together. */
 const TOGETHER_MS = 2000;
+const PAGE_MS = 3000;
 /** @type {chrome.webRequest.RequestFilter} */
 const FILTER = { urls: ['http://*/*', 'https://*/*'], types: ['main_frame', 'sub_frame', 'other'] };
+
+/** @type {Set<DownloadWatch>} */
+const watches = new Set();
+
+/**
+ * Passes an event to every watch.
+ * @template {unknown[]} Args
+ * @param {(watch: DownloadWatch, ...args: Args) => unknown} hear
+ * @returns {(...args: Args) => undefined}
+ */
+const toAll =
+  (hear) =>
+  (...args) => {
+    for (const watch of watches) {
+      hear(watch, ...args);
+      watch.trace();
+    }
+  };
+
+/** @type {(details: chrome.webRequest.OnBeforeRequestDetails) => undefined} */
+const asked = toAll((watch, details) => watch.asked(details));
+/** @type {(details: chrome.webRequest.OnHeadersReceivedDetails) => undefined} */
+const answered = toAll((watch, details) => watch.answered(details));
+/** @type {(details: chrome.webRequest.OnErrorOccurredDetails) => undefined} */
+const failed = toAll((watch, details) => watch.failed(details));
+
+chrome.webNavigation.onCreatedNavigationTarget.addListener(
+  toAll((watch, { sourceTabId, tabId }) => watch.tabs.has(sourceTabId) && watch.tabs.add(tabId)),
+);
+chrome.downloads.onCreated.addListener(toAll((watch, item) => watch.created(item)));
+chrome.debugger.onEvent.addListener(({ tabId = -1 }, method, /** @type {any} */ params) => {
+  if (method === 'Page.downloadWillBegin') toAll((watch) => watch.tabs.has(tabId) && watch.announced(params))();
+});
+
+/** The person's requests are heard only while an action is watched. @param {boolean} isWanted */
+function hearRequests(isWanted) {
+  const { onBeforeRequest, onHeadersReceived, onErrorOccurred } = chrome.webRequest;
+  if (isWanted) {
+    onBeforeRequest.addListener(asked, FILTER);
+    onHeadersReceived.addListener(answered, FILTER, ['responseHeaders']);
+    onErrorOccurred.addListener(failed, FILTER);
+  } else {
+    onBeforeRequest.removeListener(asked);
+    onHeadersReceived.removeListener(answered);
+    onErrorOccurred.removeListener(failed);
+  }
+}
 
 export class DownloadWatch {
   /** @type {Map<string, Traced>} */
   #requests = new Map();
-  /** @type {{url: string, name: string, at: number}[]} */
+  /** @type {{url: string, name?: string, at: number}[]} */
   #claims = [];
-  /** @type {{item: Item, at: number, request?: Traced}[]} */
+  /** @type {Unowned[]} */
   #unowned = [];
-  /** @type {(() => void)[]} */
-  #removers = [];
+  /** The addresses of the downloads that have been traced, until the debugger has named them too. @type {string[]} */
+  #traced = [];
   #onBegun;
   #onChange;
   /** The tab that was acted in, and those that it has opened. @type {Set<number>} */
@@ -41,60 +95,70 @@ export class DownloadWatch {
   constructor(onBegun, onChange) {
     this.#onChange = onChange;
     this.#onBegun = onBegun;
-    const { webRequest, webNavigation } = chrome;
-    this.#listen(webRequest.onBeforeRequest, FILTER, ({ requestId, tabId, url }) => {
-      const first = this.#requests.get(requestId) ?? { tabId, url, at: Date.now() };
-      this.#requests.set(requestId, { ...first, finalUrl: url });
-    });
-    const answered = (/** @type {chrome.webRequest.OnHeadersReceivedDetails} */ details) => {
-      const request = this.#requests.get(details.requestId);
-      const disposition = details.responseHeaders?.find(({ name }) => name.toLowerCase() === 'content-disposition');
-      const isAttachment = /^\s*attachment/i.test(disposition?.value ?? '');
-      const isRedirect = details.statusCode >= 300 && details.statusCode < 400 && details.statusCode !== 304;
-      if (request && !isRedirect) Object.assign(request, { status: details.statusCode, isAttachment });
-      onChange();
-      return undefined;
-    };
-    webRequest.onHeadersReceived.addListener(answered, FILTER, ['responseHeaders']);
-    this.#removers.push(() => webRequest.onHeadersReceived.removeListener(answered));
-    this.#listen(webRequest.onErrorOccurred, FILTER, ({ requestId, error }) => {
-      Object.assign(this.#requests.get(requestId) ?? {}, { error });
-    });
-    this.#listen(webNavigation.onCreatedNavigationTarget, undefined, ({ sourceTabId, tabId }) => {
-      if (this.tabs.has(sourceTabId)) this.tabs.add(tabId);
-    });
-    this.#listen(chrome.debugger.onEvent, undefined, (source, method, params) => {
-      if (method !== 'Page.downloadWillBegin' || !this.tabs.has(source.tabId ?? -1)) return;
-      const { url, suggestedFilename } = /** @type {{url: string, suggestedFilename: string}} */ (params);
-      // Its download may have been traced by its request already.
-      if (this.requests.some((request) => request.used && same(request.finalUrl, url))) return;
-      this.#claims.push({ url, name: suggestedFilename, at: Date.now() });
-    });
-    this.#listen(chrome.downloads.onCreated, undefined, (item) => {
-      // Of two tabs that fetch one URL, the download is that of the one that has had its answer.
-      const request = [...this.#requests.values()].find(
-        ({ url, status, used }) => status && !used && same(url, item.url),
-      );
-      if (request) request.used = true;
-      if (!item.byExtensionId) this.#unowned.push({ item, at: Date.now(), request });
-    });
+    if (watches.add(this).size === 1) hearRequests(true);
+  }
+
+  /** @param {chrome.webRequest.OnBeforeRequestDetails} details */
+  asked({ requestId, tabId, url, timeStamp }) {
+    const first = this.#requests.get(requestId) ?? { tabId, url, at: timeStamp };
+    this.#requests.set(requestId, { ...first, finalUrl: url });
+  }
+
+  /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */
+  answered({ requestId, responseHeaders, statusCode: status }) {
+    const request = this.#requests.get(requestId);
+    const disposition = responseHeaders?.find(({ name }) => name.toLowerCase() === 'content-disposition');
+    const isRedirect = status >= 300 && status < 400 && status !== 304;
+    if (!request || isRedirect) return;
+    Object.assign(request, { status, isAttachment: /^\s*attachment/i.test(disposition?.value ?? '') });
+  }
+
+  /** @param {chrome.webRequest.OnErrorOccurredDetails} details */
+  failed({ requestId, error }) {
+    Object.assign(this.#requests.get(requestId) ?? {}, { error });
+  }
+
+  /** @param {{url: string, suggestedFilename: string}} download */
+  announced({ url, suggestedFilename }) {
+    const index = this.#traced.findIndex((traced) => same(traced, url));
+    if (index >= 0) this.#traced.splice(index, 1);
+    else this.#claims.push({ url, name: suggestedFilename, at: Date.now() });
+  }
+
+  /** @param {Item} item */
+  created(item) {
+    if (item.byExtensionId) return;
+    // Of two tabs that fetch one URL, the download is that of the one that has had its answer.
+    const request = [...this.#requests.values()].find(
+      ({ url, status, used }) => status && !used && same(url, item.url),
+    );
+    if (request) request.used = true;
+    const download = { item, at: Date.now(), request };
+    this.#unowned.push(download);
+    if (!request) this.#askPages(download);
+  }
+
+  /** The debugger misses what a cross-origin frame saves, and it cannot always attach. @param {Unowned} download */
+  async #askPages(download) {
+    const { item, at } = download;
+    if (!(await this.anyPage('saved', { url: item.url, from: at - TOGETHER_MS }))) return;
+    if (this.#unowned.includes(download)) this.#claims.push({ url: item.url, at });
+    this.trace();
   }
 
   /**
-   * @template {(...args: any[]) => unknown} Listener
-   * @param {{addListener: (listener: Listener, ...rest: any[]) => void, removeListener: (listener: Listener) => void}} event
-   * @param {chrome.webRequest.RequestFilter | undefined} filter
-   * @param {(...args: Parameters<Listener>) => void} hear
+   * Whether any document of the watched tabs says yes.
+   * @param {string} op
+   * @param {object} args
    */
-  #listen(event, filter, hear) {
-    const listener = /** @type {Listener} */ (
-      (/** @type {Parameters<Listener>} */ ...args) => {
-        hear(...args);
-        this.trace();
-      }
-    );
-    event.addListener(listener, ...(filter ? [filter] : []));
-    this.#removers.push(() => event.removeListener(listener));
+  async anyPage(op, args) {
+    /** @type {(doc: Doc) => Promise<boolean>} */
+    const under = async (doc) => {
+      const inside = doc.children().then((children) => Promise.all(children.map(under)));
+      return (await Promise.all([doc.ask(op, args), inside])).flat().some(Boolean);
+    };
+    const answers = [...this.tabs].map((tabId) => within(docOf(tabId).then(under), PAGE_MS).catch(() => false));
+    return (await Promise.all(answers)).some(Boolean);
   }
 
   /** Call this after adding to `tabs`. */
@@ -107,6 +171,7 @@ export class DownloadWatch {
       );
       if (isElsewhere || !(claim || (request && request.tabId >= 0))) return true;
       this.#claims = this.#claims.filter((other) => other !== claim);
+      if (!claim) this.#traced.push(item.finalUrl);
       this.#onBegun({ item, askedAt: request?.at ?? at, name: claim?.name });
       return false;
     });
@@ -125,7 +190,7 @@ export class DownloadWatch {
   }
 
   close() {
-    for (const remove of this.#removers.splice(0)) remove();
+    if (watches.delete(this) && watches.size === 0) hearRequests(false);
   }
 }
 

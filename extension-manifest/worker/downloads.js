@@ -3,9 +3,9 @@
 
 /** @import { Call } from './call.js' */
 /** @import { Begun, Item } from './download-watch.js' */
-import { Changes, within } from './async.js';
-import { docOf } from './docs.js';
+import { Changes, pause } from './async.js';
 import { DownloadWatch, same } from './download-watch.js';
+import { Failure } from './failure.js';
 import { onHost, send } from './link.js';
 import { isBlocked, originOf, policy } from './sites.js';
 
@@ -17,12 +17,20 @@ const SLOW_SERVER_MS = 120_000;
 /** A download that follows the person's own click this closely is theirs. */
 const PRESS_MS = 2000;
 const NAMING_MS = 2000;
+/** How long a receipt waits for the server of a download that the page has asked for. */
+const ANSWER_MS = 15_000;
 
-export const REFUSALS = {
+const REFUSALS = {
   denied: 'the rule file-download is "deny" in config.toml',
   blocked: 'it came from a site that the person has blocked',
   program: 'it is a program or an installer',
 };
+
+/** @param {keyof typeof REFUSALS} refused */
+export function cancelled(refused) {
+  const code = refused === 'program' ? 'DOWNLOAD_REFUSED' : 'BLOCKED';
+  return new Failure(code, `the download was cancelled, since ${REFUSALS[refused]}. Leave it to the person.`);
+}
 
 /** Says that some download has changed, or that the host has judged one. */
 export const changes = new Changes();
@@ -30,6 +38,9 @@ export const changes = new Changes();
 const taken = new Set();
 /** Those whose name the host has judged. @type {Set<number>} */
 const vetted = new Set();
+
+/** The latest action in each tab, while it is watched. @type {Map<number, Downloads>} */
+const latest = new Map();
 
 /** Kept in session storage, which outlasts the worker. @param {number} id */
 export async function known(id) {
@@ -79,20 +90,24 @@ export class Downloads extends Changes {
   begun = [];
   /** The link that was clicked. While it is unanswered, another download is not the click's. @type {string | undefined} */
   link;
+  /** Something has said that a download is on its way. */
+  isDue = false;
+  startedAt = Date.now();
   #call;
+  /** A capture keeps the first download for itself. */
   #captures;
+  #tabId = -1;
   #actedAt = Infinity;
   #judging = 0;
 
   /**
    * @param {Call} call
    * @param {number} [tabId] a tab that does not exist yet is given to `follow`
-   * @param {{captures?: boolean}} [options] `captures` leaves the first download to the caller
    */
-  constructor(call, tabId, { captures = false } = {}) {
+  constructor(call, tabId) {
     super();
     this.#call = call;
-    this.#captures = captures;
+    this.#captures = call.tool === 'page_captureDownload';
     this.watch = new DownloadWatch(
       (begun) => this.#judge(begun),
       () => this.changed(),
@@ -103,6 +118,8 @@ export class Downloads extends Changes {
 
   /** @param {number} tabId */
   follow(tabId) {
+    this.#tabId = tabId;
+    latest.set(tabId, this);
     this.watch.tabs.add(tabId);
     this.watch.trace();
   }
@@ -112,27 +129,45 @@ export class Downloads extends Changes {
     this.#actedAt = Math.min(this.#actedAt, Date.now());
   }
 
-  /** What a reply says about the action's downloads. It waits only where one has been announced. */
-  async fields() {
+  /** Whether a request that the tabs made by then has had no answer yet. */
+  #isAwaited(then = Infinity) {
+    return this.watch.requests.some(({ at, status, error }) => at <= then && !status && !error);
+  }
+
+  /** The action's downloads: the ids of those that go on, and why one was cancelled. Waits only where one is due. */
+  async outcome() {
     this.acted();
-    const { signal } = this.#call;
-    await this.until(() => !this.#judging && !this.watch.isExpecting, this.#call.budget(NAMING_MS), signal);
+    const call = this.#call;
+    const isMissing = () =>
+      this.isDue &&
+      this.begun.length === 0 &&
+      !this.watch.requests.some(({ status = 0 }) => status === 204 || status >= 400);
+    await this.until(() => !isMissing() || !this.#isAwaited(), call.budget(ANSWER_MS), call.signal);
+    const isSettled = () => !isMissing() && !this.#judging && !this.watch.isExpecting;
+    await this.until(isSettled, call.budget(NAMING_MS), call.signal);
     const ids = this.begun.slice(this.#captures ? 1 : 0).map(({ item }) => item.id);
-    await changes.until(() => ids.every((id) => vetted.has(id)), this.#call.budget(NAMING_MS), signal);
-    const facts = await Promise.all(ids.map(known));
-    const [kept, refused] = [ids.filter((_, at) => !facts[at]?.refused), facts.find((fact) => fact?.refused)?.refused];
+    await changes.until(() => ids.every((id) => vetted.has(id)), call.budget(NAMING_MS), call.signal);
+    const refusals = (await Promise.all(ids.map(known))).map((facts) => facts?.refused);
+    return { kept: ids.filter((_, at) => !refusals[at]), refused: refusals.find(Boolean) };
+  }
+
+  /** What a receipt says about the action's downloads. */
+  async fields() {
+    const { kept, refused } = await this.outcome();
     return {
-      ...(kept.length > 0 && { downloadId: kept[0] }),
-      ...(kept.length > 1 && { downloadIds: kept }),
-      ...(refused && { downloadCancelled: REFUSALS[refused] }),
+      downloadId: kept[0],
+      downloadIds: kept.length > 1 ? kept : undefined,
+      downloadCancelled: refused && REFUSALS[refused],
     };
   }
 
-  #linger() {
+  async #linger() {
     this.acted();
     const endedAt = Date.now();
-    const isAwaited = () => this.watch.requests.some(({ at, status, error }) => at <= endedAt && !status && !error);
-    this.until(() => !isAwaited(), SLOW_SERVER_MS).then(() => setTimeout(() => this.watch.close(), LINGER_MS));
+    await this.until(() => !this.#isAwaited(endedAt), SLOW_SERVER_MS);
+    await pause(LINGER_MS);
+    this.watch.close();
+    if (latest.get(this.#tabId) === this) latest.delete(this.#tabId);
   }
 
   /** @param {Begun} begun */
@@ -149,7 +184,7 @@ export class Downloads extends Changes {
         await refuse(item.id, policy.downloadsDenied ? 'denied' : 'blocked');
         vetted.add(item.id);
       } else {
-        const tab = await chrome.tabs.get([...this.watch.tabs][0]).catch(() => undefined);
+        const tab = await chrome.tabs.get(this.#tabId).catch(() => undefined);
         await remember(item.id, { origin: originOf(item.url) ?? originOf(tab?.url) ?? 'null', name });
         await vet(item.id);
       }
@@ -162,23 +197,13 @@ export class Downloads extends Changes {
   /** @param {Begun} begun */
   async #isOurs({ item, askedAt }) {
     const { link } = this;
+    const newest = latest.get(this.#tabId) ?? this;
+    if (newest !== this && askedAt >= newest.startedAt) return false;
     if (link && same(link, item.url) && this.begun.length === 0) return true;
     if (link && this.watch.requests.some(({ url, status, error }) => same(url, link) && !status && !error))
       return false;
     if (askedAt <= this.#actedAt) return true;
     const between = { from: Math.max(this.#actedAt, askedAt - PRESS_MS), to: askedAt };
-    const pressedIn = async (/** @type {number} */ tabId) => {
-      const top = await docOf(tabId);
-      return (await Promise.all([top, ...(await top.children())].map((doc) => doc.ask('pressed', between)))).some(
-        Boolean,
-      );
-    };
-    const answers = [...this.watch.tabs].map((tabId) =>
-      within(
-        pressedIn(tabId).catch(() => false),
-        1000,
-      ),
-    );
-    return !(await Promise.all(answers)).some(Boolean);
+    return !(await this.watch.anyPage('pressed', between));
   }
 }

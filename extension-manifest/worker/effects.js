@@ -1,9 +1,10 @@
-// What an action sets off outside its document: requests, a navigation, a new tab, a dialog.
+// What an action sets off outside its document: requests, a navigation, a new tab, a dialog, a download.
 
 /** @import { Call } from './call.js' */
 /** @import { Doc } from './docs.js' */
 import { Changes } from './async.js';
 import { onDebugger, sessionOf } from './debugger.js';
+import { Downloads } from './downloads.js';
 import { Loads } from './loads.js';
 import { useTab } from './places.js';
 import { gather } from './tab-group.js';
@@ -37,6 +38,7 @@ export class Effects extends Changes {
     this.call = call;
     this.tabId = tabId;
     this.loads = new Loads(call, tabId);
+    this.downloads = new Downloads(call, tabId);
     this.frameLoads = frameId === 0 ? this.loads : new Loads(call, tabId, frameId);
     for (const loads of new Set([this.loads, this.frameLoads])) loads.onChange = () => this.#loadsChanged();
     call.onEnd(onDebugger(tabId, (method, params) => this.#hear(method, params)));
@@ -99,7 +101,7 @@ export class Effects extends Changes {
   /**
    * Waits for a navigation and a new tab, if there are any.
    * @param {boolean} leaving the page has said that it is about to navigate
-   * @returns {Promise<{loading?: true, newTabId?: number}>}
+   * @returns {Promise<{loading?: true, newTabId?: number, downloadId?: number}>}
    */
   async outcome(leaving) {
     const { call, loads } = this;
@@ -115,6 +117,9 @@ export class Effects extends Changes {
       this.#newTab?.finished(call.budget(NEW_TAB_MS), () => this.#isOver || this.#newTab?.stage === 'parsed'),
       this.#placed,
     ]).finally(unlisten);
-    return { loading: !finished || undefined, newTabId: this.#newTab?.closed ? undefined : loads.newTabId };
+    const isTabless = this.#newTab?.closed || this.#newTab?.error === 'net::ERR_ABORTED';
+    this.downloads.isDue ||= isTabless || navigation?.error === 'net::ERR_ABORTED';
+    const downloads = await this.downloads.fields();
+    return { loading: !finished || undefined, newTabId: isTabless ? undefined : loads.newTabId, ...downloads };
   }
 }

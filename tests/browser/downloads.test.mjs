@@ -69,7 +69,7 @@ test("a url is fetched with the person's cookies, and a hostile name is stored s
 test('a PDF or picture that opens in a tab is captured', async () => {
   const [pdf, png] = [site.shown('statement.pdf', 'application/pdf'), site.shown('scan.png', 'image/png')];
   await show(`<a target=_blank href="${pdf}">New</a> <a href="${png}">Here</a>
-    <button onclick="fetch('${pdf}').then((r) => r.blob()).then((b) => open(URL.createObjectURL(b)))">Blob</button>`);
+    <button onclick="fetch('${pdf}').then((r) => r.blob()).then((b) => window.open(URL.createObjectURL(b)))">Blob</button>`);
   for (const [target, name] of [
     ['New', 'statement.pdf'],
     ['Blob', 'statement.pdf'],
@@ -115,9 +115,14 @@ test("the person's own click in the same tab is theirs, even while a button's ex
     { onprogress: (note) => progress.push(note) },
   );
   await until(() => progress.length);
-  for (const type of ['mousePressed', 'mouseReleased'])
-    await page.send('Input.dispatchMouseEvent', { type, x: 300, y: 600, button: 'left', clickCount: 1 });
+  const click = async (y) => {
+    for (const type of ['mousePressed', 'mouseReleased'])
+      await page.send('Input.dispatchMouseEvent', { type, x: 300, y, button: 'left', clickCount: 1 });
+  };
+  await click(600);
   await until(() => inFolder(downloads).includes('theirs.txt'));
+  // The browser allows one download for each press.
+  await click(100);
   const pressedAt = Date.now();
   await until(() => Date.now() - pressedAt > 2100);
   await page.evaluate("save('export.txt', 'export')", { userGesture: true });
@@ -201,6 +206,84 @@ test('a long transfer outlasts STILL_WAITING with one request, and a cancel ends
   await until(
     () => site.wasBrokenOff(dropped.url) && !inFolder(downloads).some((name) => name.endsWith('.crdownload')),
   );
+});
+
+test('a click or a navigation reports its download, which stays in place and is captured with no second request', async () => {
+  const file = (name) => site.file(`${name}.csv`, name);
+  const urls = Object.fromEntries(
+    ['Link', 'Tab', 'Attribute', 'Navigated', 'Opened'].map((name) => [name, file(name)]),
+  );
+  urls.Bare = site.route((_, response) => response.writeHead(200, { 'content-type': 'application/zip' }).end('Bare'));
+  const frame = site.page(
+    `<button onclick="save('f.csv', 'Framed')">Framed</button><script>${SAVE}</script>`,
+    site.shop,
+  );
+  const tabId = await show(`<a href="${urls.Link}">Link</a> <a target=_blank href="${urls.Tab}">Tab</a>
+    <a download href="${urls.Attribute}">Attribute</a> <a href="${urls.Bare}">Bare</a> <iframe src="${frame}"></iframe>
+    <button onclick="fetch('/').then(() => save('b.csv', 'Blob'))">Blob</button><script>${SAVE}</script>
+    <button onclick="confirm('Sure?') && save('c.csv', 'Confirmed')">Confirmed</button>`);
+  await client.ok('page_clickElement', { target: 'Confirmed' });
+  const steps = [
+    ['Confirmed', 'page_handleDialog', { accept: true }],
+    ...['Link', 'Tab', 'Attribute', 'Bare', 'Blob', 'Framed'].map((target) => [
+      target,
+      'page_clickElement',
+      { target },
+    ]),
+    ['Navigated', 'page_navigate', { url: urls.Navigated }],
+    ['Opened', 'page_openTab', { url: urls.Opened }],
+  ];
+  const before = inFolder(downloads).length;
+  for (const [name, tool, args] of steps) {
+    const { fields, text } = await client.ok(tool, args);
+    assert.ok(fields.downloadId && !fields.newTabId, `${name}: ${text}`);
+    assert.equal(bytesOf(await client.ok(CAPTURE, { downloadId: fields.downloadId })), name);
+    if (urls[name]) assert.equal(site.hitsOf(urls[name]), 1);
+  }
+  assert.equal(inFolder(downloads).length, before + steps.length);
+  assert.equal((await client.ok('page_extractText')).fields.tabId, tabId);
+});
+
+test('what a click or a navigation downloads is cancelled if it is a program, or if the rule is deny', async () => {
+  const [exe, elf, csv] = [site.file('a.exe', 'x'), site.file('a.txt', '\x7fELF\x02\x01'), site.file('no.csv', 'x')];
+  await show(`<a href="${exe}">Named</a> <a href="${elf}">Disguised</a> <a href="${csv}">Table</a>
+    <button onclick="setTimeout(save, 700, 'late.csv', 'late')">Late</button><script>${SAVE}</script>`);
+  const before = inFolder(downloads);
+  const click = async (target) => (await client.ok('page_clickElement', { target })).fields;
+  assert.match((await click('Named')).downloadCancelled, /program/);
+  await client.fails('DOWNLOAD_REFUSED', 'page_navigate', { url: exe });
+  // Its content may arrive only after the receipt.
+  const { downloadId, downloadCancelled } = await click('Disguised');
+  if (!downloadCancelled) await client.fails('DOWNLOAD_REFUSED', CAPTURE, { downloadId });
+  browser.configure('[rules]\nfile-download = "deny"\n');
+  const denied = await click('Table');
+  assert.deepEqual([denied.downloadId, /deny/.test(denied.downloadCancelled)], [undefined, true]);
+  await client.fails('BLOCKED', 'page_navigate', { url: csv });
+  const refusals = async () => JSON.stringify(await browser.inWorker('chrome.storage.session.get()')).split('denied');
+  const { length } = await refusals();
+  await click('Late');
+  await until(async () => (await refusals()).length > length);
+  await until(() => String(inFolder(downloads)) === String(before));
+});
+
+test('a capture clicks with trusted input, and an export form meets the rule for submissions', async () => {
+  const action = site.file('export.csv', 'posted');
+  await show(`<button onclick="event.isTrusted && save('t.csv', 'trusted')">Guarded</button><script>${SAVE}</script>
+    <form method=post action="${action}"><button>Export</button><b onclick="this.parentNode.submit()">Scripted</b></form>`);
+  assert.equal(bytesOf(await client.ok(CAPTURE, { target: 'Guarded' })), 'trusted');
+  browser.configure(`${ALLOW}form-submission = "deny"\n`);
+  for (const target of ['Export', 'Scripted']) await client.fails('BLOCKED', CAPTURE, { target });
+  assert.equal(site.hitsOf(action), 0);
+  browser.configure(`${ALLOW}form-submission = "allow"\n`);
+  for (const target of ['Export', 'Scripted']) assert.equal(bytesOf(await client.ok(CAPTURE, { target })), 'posted');
+});
+
+test('a screenshot is stored once, as a file of its site', async () => {
+  await show('<h1>Picture</h1>');
+  const { fields, image } = await client.ok('page_screenshot', { save: true });
+  assert.deepEqual([dirname(fields.savedTo), readFileSync(fields.savedTo, 'base64')], [store, image.data]);
+  const { body } = await client.ok('page_listFiles', { find: 'screenshot' });
+  assert.match(body, new RegExp(`^${fields.fileId} .* photographed from 127.0.0.1 .*\n$`));
 });
 
 test('200 MB arrive whole while the host stays small and other calls answer', async (t) => {

@@ -1,9 +1,9 @@
 // Uploads a file through a file input, the button that opens one, or a drop zone.
 
-/** @import { OutgoingFile } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 /** @import { Doc } from '../docs.js' */
 /** @import { Handlers } from './index.js' */
+import { Action } from '../action.js';
 import { pause } from '../async.js';
 import { find } from '../targets.js';
 import { askHost, inWords, outgoing, progressOf, shelf } from '../transfer.js';
@@ -51,7 +51,7 @@ async function deliver(call, doc, bytes) {
 export const attachTools = {
   async page_attachFile({ target }, call) {
     await call.tab();
-    /** @type {OutgoingFile} */
+    /** @type {{name: string, bytes: number, mime: string, path: string | null}} */
     const { name, bytes, mime, path } = await askHost(call, { type: 'open' });
     const { doc, ref, line } = await find(call, target, { hidden: true, waitMs: 2000 });
     call.note.subject = name;
@@ -63,10 +63,10 @@ export const attachTools = {
     ]);
     const key = await deliver(call, doc, bytes);
 
-    call.mayAct();
+    const action = await Action.begin(call);
     const upload = { key, ref, name, type: mime };
-    let via = await call.ask(doc, 'attach', upload);
-    if (!via) {
+    let via = await action.apply(doc, 'attach', upload);
+    if (via === false) {
       const frame = { tabId: doc.tabId, documentIds: [doc.documentId] };
       await chrome.scripting.executeScript({
         target: frame,
@@ -74,8 +74,9 @@ export const attachTools = {
         func: revealPickers,
         injectImmediately: true,
       });
-      via = await call.ask(doc, 'attachByPressing', upload);
+      via = await action.apply(doc, 'attachByPressing', upload);
     }
-    return { fields: { attached: true, via, bytes }, body: name };
+    const { fields, body } = await action.finish();
+    return { fields: { attached: true, via, bytes, ...fields, synthetic: undefined }, body: body ?? name };
   },
 };

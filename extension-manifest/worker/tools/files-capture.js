@@ -3,16 +3,17 @@
 /** @import { Reply } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 /** @import { Doc } from '../docs.js' */
+/** @import { Downloads } from '../downloads.js' */
 /** @import { Handlers } from './index.js' */
+import { Action } from '../action.js';
 import { pause, within } from '../async.js';
 import { refuseDialog } from '../debugger.js';
 import { docOf } from '../docs.js';
 import { followNames, nameOf } from '../download-names.js';
 import { same } from '../download-watch.js';
-import { changes, Downloads, discard, itemOf, known, REFUSALS } from '../downloads.js';
+import { cancelled, changes, discard, itemOf, known } from '../downloads.js';
 import { Failure, messageOf } from '../failure.js';
 import { originOf, refuseBlocked, siteOf, webUrl } from '../sites.js';
-import { find } from '../targets.js';
 import { askHost, progressOf, pullFrom } from '../transfer.js';
 
 const STALLED_MS = 60_000;
@@ -110,9 +111,7 @@ async function collect(call, id, patience, from) {
 /** @param {number} id */
 async function whyGone(id) {
   const refused = (await known(id))?.refused;
-  if (!refused) return interrupted();
-  const code = refused === 'program' ? 'DOWNLOAD_REFUSED' : 'BLOCKED';
-  return new Failure(code, `that download was cancelled, since ${REFUSALS[refused]}. Leave it to the person.`);
+  return refused ? cancelled(refused) : interrupted();
 }
 
 /**
@@ -182,7 +181,8 @@ async function byUrl(call, typed, timeoutMs) {
 
 /** @type {(call: Call, target: string, timeoutMs?: number) => Promise<Reply>} */
 async function byTarget(call, target, timeoutMs) {
-  const match = await find(call, target, { waitMs: 2000 });
+  const action = await Action.begin(call);
+  const match = await action.find(target);
   const { doc } = match;
   const linkOf = () => call.ask(doc, 'linkOf', { ref: match.ref });
   /** @type {string | undefined} */
@@ -194,13 +194,15 @@ async function byTarget(call, target, timeoutMs) {
     throw new Failure('ACTION_FAILED', 'the link changed while the person was asked, so nothing was done. Call again.');
   }
   await call.admit(link);
-  const downloads = Object.assign(new Downloads(call, doc.tabId, { captures: true }), { link });
+  const downloads = Object.assign(action.enter(doc).downloads, { link });
   followNames(call);
   const shown = followPages(call, downloads);
-  await call.debug();
-  call.mayAct();
-  await call.ask(doc, 'clickLink', { ref: match.ref });
+  await action.click(match);
   downloads.acted();
+  await action.settle();
+  refuseDialog(doc.tabId);
+  // The page is the person's again, however long the transfer takes.
+  action.watches.end();
   call.waiting('the download to finish');
 
   const patience = new Patience(timeoutMs);

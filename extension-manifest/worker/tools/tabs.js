@@ -1,10 +1,12 @@
 // Listing, opening, switching, closing and navigating tabs.
 
+/** @import { Reply } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 /** @import { Handlers } from './index.js' */
 import { within } from '../async.js';
 import { onDialog, sessionOf } from '../debugger.js';
 import { docOf } from '../docs.js';
+import { cancelled, Downloads } from '../downloads.js';
 import { Failure } from '../failure.js';
 import { firstGroup, nextGroup } from '../listings.js';
 import { Loads } from '../loads.js';
@@ -19,14 +21,21 @@ const LOAD_MS = 120_000;
  * Waits for a navigation that was just asked for, and says where the tab is then.
  * @param {Call} call
  * @param {Loads} loads
+ * @param {Downloads} [downloads]
+ * @returns {Promise<Reply>}
  */
-export async function arrival(call, loads) {
+export async function arrival(call, loads, downloads) {
   const { tabId } = loads;
   const dialog = () => sessionOf(tabId)?.dialog;
   const stayed = () => loads.moved && loads.stage === 'idle';
   call.onEnd(onDialog(tabId, () => loads.changed()));
   call.waiting('the page to load', { inTurn: true });
   const finished = await loads.finished(LOAD_MS, () => stayed() || dialog());
+  if (downloads && (loads.error === 'net::ERR_ABORTED' || loads.closed)) {
+    const { kept, refused } = await Object.assign(downloads, { isDue: true }).outcome();
+    if (refused) throw cancelled(refused);
+    if (kept.length > 0) return { fields: { downloadId: kept[0] } };
+  }
   if (loads.stage === 'failed' || !finished) {
     const aborted = loads.error === 'net::ERR_ABORTED';
     const cause = aborted
@@ -78,16 +87,22 @@ export const tabTools = {
     const active = await activeTab();
     call.mayAct();
     const [window] = await chrome.windows.getAll({ windowTypes: ['normal'] });
+    const downloads = new Downloads(call);
     const tab = window
       ? await chrome.tabs.create({ url: address, active: false })
       : (await chrome.windows.create({ url: address, focused: false }))?.tabs?.[0];
     if (tab?.id === undefined) throw new Failure('NAVIGATION_FAILED', 'the browser opened no tab. Try again.');
     const { id } = tab;
+    downloads.follow(id);
     const loads = Object.assign(new Loads(call, id), { stage: 'begun' });
     useTab(id, call.run?.id, false);
     const placed = gather(id).then(() => (show ? bringForward(id) : undefined));
     try {
-      const reply = await arrival(call, loads);
+      const reply = await arrival(call, loads, downloads);
+      if (reply.fields?.downloadId !== undefined) {
+        await Promise.allSettled([placed, chrome.tabs.remove(id)]);
+        return reply;
+      }
       await placed;
       call.place = { tabId: id, activeTabId: show ? undefined : active?.id };
       moveTo(call.connection, { pinned: id, last: id });
@@ -129,11 +144,12 @@ export const tabTools = {
     const tab = await call.tab({ blank: true, leave: address !== undefined });
     await call.admit(address);
     const loads = new Loads(call, tab.id);
+    const downloads = new Downloads(call, tab.id);
     call.mayAct();
     if (address) await chrome.tabs.update(tab.id, { url: address });
     else if (action === 'reload') await chrome.tabs.reload(tab.id);
     else await goThroughHistory(call, tab.id, action === 'back' ? -1 : 1);
-    return arrival(call, loads);
+    return arrival(call, loads, downloads);
   },
 };
 
