@@ -23,7 +23,8 @@ const at = (host) => site.origin.replace('127.0.0.1', host);
 /** Opens a page as the person, and gives a function that reads its tab. */
 async function open(t, body, tool) {
   const page = await browser.open(site.page(body));
-  t.after(() => (browser.configure(''), page.shut()));
+  t.after(() => browser.configure(''));
+  t.after(page.shut);
   const read = async (args) => (await client.whole(tool, { tabId: page.tabId, ...args })) ?? '';
   return { page, read, tabId: page.tabId };
 }
@@ -131,7 +132,7 @@ test("a permit for bodies does not cover another site's frame", async (t) => {
 });
 
 test('nothing comes from a blocked site: not a frame, a request, a visit, or what was kept before', async (t) => {
-  const talks = '<script>console.log("private words"); fetch("' + site.origin + '/api/items?private")</script>';
+  const talks = `<script>console.log("private words"); fetch("${site.origin}/api/items?private")</script>`;
   const bank = site.page(talks, { at: at('www.bank.test') });
   const body = `<iframe src="${bank}"></iframe><script>console.log('public words'); fetch('${at('bank.test')}/api/broken')</script>`;
   const { page, read, tabId } = await open(t, body, 'page_readNetwork');
