@@ -132,8 +132,9 @@ export function keyedList(parent, { key, create, draw }) {
 export function followEnd(box) {
   let following = true;
   let top = 0;
-  const follow = (force = false) => {
-    following ||= force;
+  let due = false;
+  const follow = () => {
+    due = false;
     if (!following) return;
     box.scrollTop = box.scrollHeight;
     top = box.scrollTop;
@@ -143,8 +144,13 @@ export function followEnd(box) {
     else if (box.scrollTop < top) following = false;
     top = box.scrollTop;
   });
-  new ResizeObserver(() => follow()).observe(box);
-  return follow;
+  new ResizeObserver(follow).observe(box);
+  // Once a frame: a layout for each of a burst of calls would keep a card waiting behind them.
+  return (force = false) => {
+    following ||= force;
+    if (!due) requestAnimationFrame(follow);
+    due = true;
+  };
 }
 
 /**

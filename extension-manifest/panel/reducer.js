@@ -28,7 +28,7 @@
  *   | {op: 'turn', conversationId: string, run: string}} Action
  */
 
-const MOST_ROWS = 500;
+const MOST_ROWS = 200;
 
 /** @type {Conversation} */
 export const NEW_CONVERSATION = { id: null, items: [], running: null };

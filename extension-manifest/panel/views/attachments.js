@@ -71,6 +71,11 @@ export function attachStored({ fileId, name }) {
   if (!attached().fileIds.includes(fileId)) attach('file', name, { fileId });
 }
 
+/** @param {string} fileId One that has been deleted from the store. */
+export function detachStored(fileId) {
+  for (const attachment of attachments) if (attachment.fileId === fileId) detach(attachment);
+}
+
 /** Files go up one after another, since the host takes only a few transfers at once. */
 let uploads = Promise.resolve();
 

@@ -6,7 +6,7 @@ import { askFiles, report, tell } from '../host.js';
 import { dispatch, watch } from '../state.js';
 import { saveCopy } from '../transfers.js';
 import { briefly, dotted, size, when } from '../words.js';
-import { attachStored } from './attachments.js';
+import { attachStored, detachStored } from './attachments.js';
 
 const SOURCES = { download: 'Downloaded', screenshot: 'Screenshot', attached: 'Attached' };
 
@@ -30,7 +30,10 @@ function createFile(file) {
   }).ariaLabel = `Save a copy of ${name}`;
   deletes(part(element, '.delete'), name, () => {
     part(document, '#sheet h2').focus();
-    askFiles({ type: 'delete', transfer: crypto.randomUUID(), fileId: file.fileId }).catch(report);
+    askFiles({ type: 'delete', transfer: crypto.randomUUID(), fileId: file.fileId }).then(
+      () => detachStored(file.fileId),
+      report,
+    );
   });
   return element;
 }
