@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     link::hosts,
-    protocol::BUILD,
+    protocol::{BUILD, socket::INSTALLER},
     store::{Paths, disk},
 };
 use anyhow::{Context, anyhow, ensure};
@@ -228,8 +228,8 @@ pub async fn run(options: &Options, paths: &Paths, machine: &Machine) -> anyhow:
     }
     installer.save_record()?;
     if !options.dry_run {
-        // A hello from another build makes each running extension look at its files, and reload if they are new.
-        hosts::find(paths, &hosts::hello("install")).await.ok();
+        // A host of another build makes way once it is idle.
+        hosts::find(paths, &hosts::hello(INSTALLER)).await.ok();
     }
 
     if options.json {

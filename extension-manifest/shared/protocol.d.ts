@@ -374,7 +374,7 @@ waitMs: number,
  */
 leftMs: number, };
 
-export type ToWorker = { "op": "hello", protocol: number, build: string, version: string, } | { "op": "policy", blocked: Array<string>, downloadsDenied: boolean, } | { "op": "call", id: number, call: Call, } | { "op": "rejoined", id: number, timing: Timing | null, } | { "op": "cancel", id: number, } | { "op": "answer", id: number, seq: number, answer: { Ok : JsonValue } | { Err : Failure }, } | { "op": "disconnected", connection: string, } | { "op": "runBegan", run: RunTab, } | { "op": "runEnded", run: string, } | { "op": "stopped" } | { "op": "cards", cards: Array<Card>, } | { "op": "panel", event: PanelEvent, } | { "op": "checkBuild" } | { "op": "vetted", download: number, isProgram: boolean, } | { "op": "chunk", data: string, last: boolean, };
+export type ToWorker = { "op": "hello", protocol: number, build: string, version: string, } | { "op": "policy", blocked: Array<string>, downloadsDenied: boolean, } | { "op": "call", id: number, call: Call, } | { "op": "rejoined", id: number, timing: Timing | null, } | { "op": "cancel", id: number, } | { "op": "answer", id: number, seq: number, answer: { Ok : JsonValue } | { Err : Failure }, } | { "op": "disconnected", connection: string, } | { "op": "runBegan", run: RunTab, } | { "op": "runEnded", run: string, } | { "op": "stopped" } | { "op": "cards", cards: Array<Card>, } | { "op": "panel", event: PanelEvent, } | { "op": "checkBuild" } | { "op": "reload" } | { "op": "vetted", download: number, isProgram: boolean, } | { "op": "chunk", data: string, last: boolean, };
 
 export type ToolState = "running" | "done" | "failed";
 

@@ -11,5 +11,6 @@ async function reloadIfStale() {
   chrome.runtime.reload();
 }
 
+onHost('reload', () => chrome.runtime.reload());
 onHost('checkBuild', reloadIfStale);
 onHost('hello', ({ build }) => build !== BUILD && reloadIfStale());

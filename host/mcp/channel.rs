@@ -9,11 +9,12 @@ use crate::{
 };
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 use tokio::{
     io::{AsyncBufRead, AsyncWriteExt, BufReader},
     sync::{mpsc, oneshot, watch},
+    time::Instant,
 };
 
 /// What a call is waiting for, as the host last said.
@@ -40,6 +41,8 @@ pub struct Channel {
     pub host: Arc<HostHello>,
     outbox: mpsc::UnboundedSender<FromClient>,
     waiters: Waiters,
+    /// When the host made way for an upgrade.
+    pub left_at: Arc<OnceLock<Instant>>,
 }
 
 /// Cancels a call whose future is dropped before its result has come.
@@ -56,8 +59,8 @@ impl Drop for InFlight<'_> {
 impl Channel {
     pub fn open(host: Host) -> Self {
         let (outbox, mut queue) = mpsc::unbounded_channel();
-        let channel = Self { host: Arc::new(host.hello), outbox, waiters: Waiters::default() };
-        let waiters = channel.waiters.clone();
+        let channel = Self { host: Arc::new(host.hello), outbox, waiters: Waiters::default(), left_at: Arc::default() };
+        let (waiters, left_at) = (channel.waiters.clone(), channel.left_at.clone());
         tokio::spawn(async move {
             let (input, mut output) = tokio::io::split(host.stream);
             let write = async {
@@ -71,13 +74,15 @@ impl Channel {
             };
             tokio::select! {
                 biased;
-                _ = read(BufReader::with_capacity(64 << 10, input), &waiters) => {}
+                leaving = read(BufReader::with_capacity(64 << 10, input), &waiters) => {
+                    leaving.map(|()| left_at.set(Instant::now()));
+                }
                 _ = write => {}
             }
             drop(queue);
             let lost = "the link to the browser was lost during the call, so it may or may not have happened. It was \
                         not repeated: check the page before you try again.";
-            for (_, waiter) in waiters.lock().drain().filter(|(_, waiter)| waiter.sent) {
+            for (_, waiter) in waiters.lock().drain().filter(|(_, waiter)| waiter.sent && left_at.get().is_none()) {
                 let _ = waiter.outcome.send(Err(Failure::new(Code::OutcomeUnknown, lost)));
             }
         });
@@ -92,7 +97,7 @@ impl Channel {
         self.outbox.send(message).is_ok()
     }
 
-    /// `None` if the socket closed before the call was sent.
+    /// `None` if the socket closed before the call was sent, or the host left without running it.
     pub async fn call(&self, call: ClientCall, progress: Progress) -> Option<Outcome> {
         let (outcome, result) = oneshot::channel();
         self.waiters.lock().insert(call.id, Waiter { outcome, progress, sent: false });
@@ -101,6 +106,7 @@ impl Channel {
     }
 }
 
+/// Gives `Some` if the host says that it is leaving, and `None` if the link is lost.
 async fn read(mut input: impl AsyncBufRead + Unpin, waiters: &Waiters) -> Option<()> {
     loop {
         let (id, outcome) = match lines::read(&mut input, lines::MAX_RESULT).await? {
@@ -113,6 +119,7 @@ async fn read(mut input: impl AsyncBufRead + Unpin, waiters: &Waiters) -> Option
                 let message = format!("the host's reply {cause}. Restart this MCP server if Browsentic was updated.");
                 (id, Err(Failure::new(Code::OutcomeUnknown, message)))
             }
+            Received::Message(ToClient::Leaving) => return Some(()),
             Received::Message(ToClient::Hello(_) | ToClient::Unknown) | Received::Bad { id: None, .. } => continue,
         };
         if let Some(waiter) = waiters.lock().remove(&id) {

@@ -25,6 +25,7 @@ use tokio::{sync::Mutex, time::Instant};
 /// How long a call waits for a host to appear: longer where one was there before, since it is likely restarting.
 const FIRST_PATIENCE: Duration = Duration::from_millis(1000);
 const LATER_PATIENCE: Duration = Duration::from_millis(3500);
+const UPGRADE_PATIENCE: Duration = Duration::from_secs(20);
 const RETRY: Duration = Duration::from_millis(40);
 
 pub struct Client {
@@ -108,6 +109,8 @@ impl Client {
         }
         let hello = ClientHello { client: name.to_owned(), ..self.hello.clone() };
         let give_up = started + if current.is_some() { LATER_PATIENCE } else { FIRST_PATIENCE };
+        let left_at = current.as_ref().and_then(|before| before.left_at.get());
+        let give_up = left_at.map_or(give_up, |at| give_up.max(*at + UPGRADE_PATIENCE));
         loop {
             let mut found = hosts::find(&self.paths, &hello).await.map_err(|error| {
                 Failure::new(Code::ExtensionOffline, format!("the hosts' sockets cannot be reached: {error}."))

@@ -59,6 +59,8 @@ pub enum ToWorker {
     },
     /// A client of another build has called, so the files on disk may be newer than the worker.
     CheckBuild,
+    /// Another build was installed and nothing is in flight: reload, which starts its host.
+    Reload,
     /// Answers a `vet`.
     Vetted {
         download: u64,

@@ -6,6 +6,9 @@ use super::{Fields, Outcome, native::Timing};
 use serde::{Deserialize, Serialize};
 use std::time::SystemTime;
 
+/// The name by which `browsentic install` greets the running hosts.
+pub const INSTALLER: &str = "browsentic install";
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum FromClient {
@@ -57,6 +60,8 @@ pub enum ToClient {
         id: u64,
         message: String,
     },
+    /// The host is making way for an upgrade. No call that is still unanswered has run, or will.
+    Leaving,
     #[serde(other)]
     Unknown,
 }

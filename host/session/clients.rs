@@ -1,6 +1,6 @@
 //! The clients' connections. One that floods or stops reading stalls only its own task.
 
-use super::{Event, Session};
+use super::{Event, Session, Upgrade};
 use crate::{
     approval::{CallId, ConnectionId},
     link::{
@@ -8,7 +8,7 @@ use crate::{
         socket::{Listener, Stream},
     },
     protocol::{
-        BUILD, Code, Failure, Grant,
+        Code, Failure, Grant,
         native::{Timing, ToWorker},
         socket::{ClientCall, ClientHello, FromClient, HostHello, ToClient},
     },
@@ -135,6 +135,12 @@ async fn write(
             message = notices.recv() => message?,
             message = results.recv() => message?,
         };
+        // It must not overtake a result, or the client would take that call for one that never ran.
+        while matches!(message, ToClient::Leaving)
+            && let Ok(result) = results.try_recv()
+        {
+            lines::write(&mut output, &result).await.ok()?;
+        }
         lines::write(&mut output, &message).await.ok()?;
     }
 }
@@ -143,9 +149,7 @@ impl Session {
     pub(super) fn connect(&mut self, id: ConnectionId, mut hello: ClientHello, notices: mpsc::Sender<ToClient>) {
         let has_run = hello.run.as_ref().is_some_and(|run| self.runs.contains_key(run));
         let _ = notices.try_send(ToClient::Hello(HostHello { has_run, ..self.identity.clone() }));
-        if hello.build != BUILD {
-            self.browser.send(ToWorker::CheckBuild);
-        }
+        self.upgrade = self.upgrade.max(Upgrade::shown_by(&hello));
         hello.client = hello.client.chars().filter(|letter| !letter.is_control()).take(60).collect();
         self.connections.entry(id).or_insert(Connection { hello, notices, grants: Vec::new(), has_called: false });
     }

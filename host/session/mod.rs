@@ -10,6 +10,7 @@ mod job;
 mod panel;
 mod runs;
 mod timeline;
+mod upgrade;
 
 use crate::{
     approval::{CallId, ConnectionId, JobId, Ledger, Ms},
@@ -27,6 +28,7 @@ use clients::{Connection, ReplySlot};
 use std::{collections::HashMap, time::Duration};
 use timeline::Timeline;
 use tokio::{sync::mpsc, time::Instant};
+use upgrade::Upgrade;
 
 /// Senders wait beyond this, so no reader can outrun the actor.
 const EVENT_QUEUE: usize = 32;
@@ -68,6 +70,7 @@ struct Session {
     timeline: Timeline,
     chat: chat::Chat,
     files: files::Desk,
+    upgrade: Upgrade,
 }
 
 /// Serves the browser on stdin and stdout until it goes away.
@@ -96,6 +99,7 @@ pub async fn serve(paths: Paths) {
         cards: Vec::new(),
         runs: HashMap::new(),
         chat: chat::Chat::default(),
+        upgrade: Upgrade::None,
     };
     loop {
         let event = match session.ledger.next_tick() {
@@ -109,6 +113,7 @@ pub async fn serve(paths: Paths) {
         }
         session.ledger.tick(session.now());
         session.take_steps();
+        session.upgrade_if_idle();
     }
     session.close().await;
 }
@@ -130,6 +135,7 @@ impl Session {
                 }
             }
             Event::BrowserGone => {}
+            Event::Connected(..) | Event::Call(..) if self.upgrade == Upgrade::Leaving => {}
             Event::Connected(id, hello, notices) => self.connect(id, hello, notices),
             Event::Call(connection, call, slot) => self.call(connection, call, slot),
             Event::Cancel(call) => {

@@ -36,6 +36,12 @@ pub struct Chat {
     stop_tasks: CancellationToken,
 }
 
+impl Chat {
+    pub fn is_busy(&self) -> bool {
+        self.turns.values().any(|turn| !turn.inbox.is_closed())
+    }
+}
+
 #[derive(Clone)]
 struct Handle {
     run: String,

@@ -1,0 +1,58 @@
+//! Making way for a newly installed build, at a moment when that interrupts nothing.
+
+use super::{Event, Session};
+use crate::protocol::{
+    BUILD,
+    native::ToWorker,
+    socket::{ClientHello, INSTALLER, ToClient},
+};
+use std::time::Duration;
+
+/// If the extension has not reloaded by then, our ending makes it start the new host.
+const RELOADING: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Upgrade {
+    #[default]
+    None,
+    /// The extension's files may be newer than its worker.
+    Possible,
+    /// Another build has taken this program's place.
+    Installed,
+    /// Clients have been told to wait for the next host, so no call may start here.
+    Leaving,
+}
+
+impl Upgrade {
+    pub fn shown_by(hello: &ClientHello) -> Self {
+        match (hello.client == INSTALLER, hello.build != BUILD) {
+            (true, true) => Self::Installed,
+            (false, false) => Self::None,
+            _ => Self::Possible,
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn upgrade_if_idle(&mut self) {
+        if matches!(self.upgrade, Upgrade::None | Upgrade::Leaving) || !self.jobs.is_empty() || self.chat.is_busy() {
+            return;
+        }
+        if self.upgrade == Upgrade::Possible {
+            self.upgrade = Upgrade::None;
+            return self.browser.send(ToWorker::CheckBuild);
+        }
+        tracing::info!("making way for another build");
+        self.upgrade = Upgrade::Leaving;
+        self.listener.iter().for_each(tokio::task::JoinHandle::abort);
+        for connection in self.connections.values() {
+            let _ = connection.notices.try_send(ToClient::Leaving);
+        }
+        self.browser.send(ToWorker::Reload);
+        let events = self.events.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(RELOADING).await;
+            let _ = events.send(Event::BrowserGone).await;
+        });
+    }
+}
