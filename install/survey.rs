@@ -110,9 +110,15 @@ impl Survey {
             return Ok(survey);
         }
         ensure!(survey.sandboxed.is_empty(), "{}", survey.sandboxed.join("\n"));
+        let advice = match machine.folder("WSL_DISTRO_NAME") {
+            Some(_) => {
+                "This is WSL. For a browser on Windows, install Browsentic there, and have your agent here start \
+                        /mnt/c/Users/YOU/AppData/Local/browsentic/bin/browsentic.exe mcp"
+            }
+            None => "Install one of them, or name a profile folder with --user-data-dir.",
+        };
         bail!(
-            "no browser was found. We looked for its program in {} and for these profile folders:{searched}\n\
-             Install one of them, or name a profile folder with --user-data-dir.",
+            "no browser was found. We looked for its program in {} and for these profile folders:{searched}\n{advice}",
             machine.describe_program_folders()
         )
     }

@@ -70,6 +70,12 @@ impl Launch<'_> {
         }
         // Chromium does not start as root with its sandbox on.
         command.args(is_root().then_some("--no-sandbox")).arg("about:blank");
+        // In the C locale, Chromium cannot open a path that has letters outside ASCII.
+        if cfg!(target_os = "linux")
+            && !(self.root.as_os_str().is_ascii() && std::env::current_exe()?.as_os_str().is_ascii())
+        {
+            command.env("LC_ALL", "C.UTF-8");
+        }
         let log = self.root.join("browser.log");
         command
             .env("BROWSENTIC_HOME", self.root)

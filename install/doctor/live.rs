@@ -74,6 +74,9 @@ impl Doctor<'_> {
                 ),
             ),
         };
+        let needs_locale = cfg!(target_os = "linux") && !self.paths.data("").as_os_str().is_ascii();
+        let locale = "\nOur folder's path is not ASCII, so the browser must run in a UTF-8 locale, not in C or POSIX.";
+        let fix = if needs_locale { fix + locale } else { fix };
         self.fail("socket", format!("no host is running: {cause}"), fix);
     }
 

@@ -24,7 +24,7 @@ export class Person {
     this.profile = join(this.home, '.config/chromium');
     this.data = join(this.home, '.local/share/browsentic');
     this.program = join(this.data, 'bin/browsentic');
-    this.env = { HOME: this.home, PATH: '' };
+    this.env = { HOME: this.home, PATH: '', LANG: 'C.UTF-8' };
     this.write('.config/chromium/Default/Preferences', '{"extensions":{"ui":{"developer_mode":true}}}');
   }
 
