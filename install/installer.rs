@@ -5,7 +5,7 @@ use super::{
     clients::{Client, Server},
     extension::{self, Files},
     machine::Machine,
-    program,
+    names, program,
     record::{Record, Registration, new_folders},
     registration::Manifest,
     say, say_step,
@@ -22,15 +22,14 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Register only with this browser: chrome, edge, chromium, brave, vivaldi, arc, or a channel such as chrome-beta
-    #[arg(long = "browser", value_name = "NAME", value_parser = Browser::named, value_delimiter = ',', num_args = 1..)]
+    /// Register only with this browser
+    #[arg(long = "browser", value_name = "NAME", value_parser = names::browsers(), value_delimiter = ',', num_args = 1..)]
     browsers: Vec<&'static Browser>,
     /// Register only in this profile folder, the one that the browser is given as --user-data-dir
     #[arg(long, value_name = "DIR")]
     user_data_dir: Option<PathBuf>,
-    /// Add the server to this MCP client: claude-code, claude-desktop, cursor, vscode, codex, gemini, opencode, qwen
-    /// or vibe
-    #[arg(long = "client", value_name = "NAME", value_parser = Client::named, value_delimiter = ',', num_args = 1..)]
+    /// Add the server to this MCP client
+    #[arg(long = "client", value_name = "NAME", value_parser = names::clients(), value_delimiter = ',', num_args = 1..)]
     clients: Vec<Client>,
     /// Also let this extension start the host, such as a store's copy of ours
     #[arg(long = "extension-id", value_name = "ID", value_parser = extension::parse_id, value_delimiter = ',', num_args = 1..)]
@@ -165,16 +164,13 @@ impl Installer<'_> {
         ));
         if self.clients.is_empty() {
             let present = Client::ALL.into_iter().find(|client| client.is_present(self.machine));
+            let likely = present.unwrap_or(Client::ClaudeCode);
+            let others: Vec<_> = Client::ALL.into_iter().filter(|client| *client != likely).map(Client::name).collect();
             say(format_args!(
                 "Then connect your agent:\n  {command} install --client {}\n  (or {})\n\
                  Any other MCP client starts the server with:\n  {program} mcp",
-                present.unwrap_or(Client::ClaudeCode).name(),
-                Client::ALL
-                    .into_iter()
-                    .filter(|client| *client != present.unwrap_or(Client::ClaudeCode))
-                    .map(Client::name)
-                    .collect::<Vec<_>>()
-                    .join(", ")
+                likely.name(),
+                others.join(", ")
             ));
         } else {
             let titles: Vec<_> = self.clients.iter().map(|client| client.title()).collect();

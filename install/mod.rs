@@ -7,6 +7,7 @@ mod doctor;
 mod extension;
 mod installer;
 mod machine;
+mod names;
 mod program;
 mod record;
 mod registration;

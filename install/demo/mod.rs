@@ -32,8 +32,8 @@ const STARTING: Duration = Duration::from_secs(90);
 pub struct Options {
     /// The page to read, in place of the bundled one
     url: Option<String>,
-    /// The browser to start, named as for `install`
-    #[arg(long, value_name = "NAME", value_parser = Browser::named)]
+    /// The browser to start
+    #[arg(long, value_name = "NAME", value_parser = super::names::browsers())]
     browser: Option<&'static Browser>,
 }
 

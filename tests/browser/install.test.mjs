@@ -1,19 +1,20 @@
 // An installation in use: doctor, an upgrade, agents elsewhere, and the demo.
 
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { CHECKOUT, CHROMIUM, Person } from './install/person.mjs';
-import { BINARY, html, serve, until } from './support/index.mjs';
+import { FLAGS } from './support/browser.mjs';
+import { BINARY, html, launch, serve, until } from './support/index.mjs';
 
 const PATH = process.env.PATH;
-const buildIn = (person) => readFileSync(join(person.data, 'extension/shared/build.js'), 'utf8').split("'")[1];
 
 /** Responses to /slow, which the test ends when it chooses. */
 const held = [];
 const site = await serve({
   '/': html(`<p>A page of mine</p>${'<p>More of it.</p>'.repeat(3000)}The end`, 'Private title'),
+  '/notes.txt': (_, response) => response.setHeader('Content-Disposition', 'attachment').end('My notes'),
   '/slow': (_, response) => held.push(response.setHeader('Content-Type', 'text/html')),
 });
 const { origin } = site;
@@ -64,24 +65,35 @@ describe('in a home folder with spaces and accents, too long for a socket', () =
     );
   });
 
-  test('an upgrade waits for the call in flight, and the same client carries on with the new build', async () => {
-    const current = buildIn(person);
-    const other = [...current].reverse().join('');
-    const bytes = readFileSync(BINARY, 'latin1').replaceAll(current, other);
-    const next = person.write('next/browsentic', Buffer.from(bytes, 'latin1'), 0o755);
-    const settings = person.write('.config/browsentic/config.toml', 'version = 1 # mine\n');
+  test('an upgrade waits for the call in flight, and a busy client carries on with no call lost', async () => {
+    const current = person.build();
+    const { build: other, program: next } = person.otherBuild();
+    const grants = JSON.stringify({ version: 1, grants: [{ rule: 'file-download', origin }] });
+    const kept = Object.entries({
+      '.config/browsentic/config.toml': 'version = 1 # mine\n',
+      '.local/share/browsentic/grants.json': grants,
+      '.local/share/browsentic/conversations/c1.jsonl': '{"version":1}\n{"title":"Mine"}\n',
+    }).map(([name, text]) => [person.write(name, text), text]);
+    const { fileId } = await call('page_captureDownload', { url: `${origin}/notes.txt` });
+    const { profile } = await call('browsentic_status');
 
     const loading = call('page_openTab', { url: `${origin}/slow` });
     await until(() => held.length, 'the call is in flight');
     await person.succeed(next, ['install']);
-    assert.equal(buildIn(person), other);
+    assert.equal(person.build(), other);
     assert.equal((await call('browsentic_status')).host.build, current);
+    assert.equal((await call('page_extractText', { fileId })).body, 'My notes');
     held.pop().end('<p>At last');
     assert.equal((await loading).url, `${origin}/slow`);
 
-    await until(async () => (await call('browsentic_status')).host?.build === other, 'the new host answers');
+    // Sent at once, this call meets the old host as it leaves.
+    await call('page_listTabs');
+    const status = await call('browsentic_status');
+    assert.deepEqual([status.host.build, status.profile], [other, profile]);
     await assertReads(call);
-    assert.equal(readFileSync(settings, 'utf8'), 'version = 1 # mine\n');
+    assert.equal((await call('page_extractText', { fileId })).body, 'My notes');
+    await call('page_captureDownload', { url: `${origin}/notes.txt` });
+    for (const [file, text] of kept) assert.equal(readFileSync(file, 'utf8'), text);
   });
 
   test('after installs from two folders, doctor names the one in use and each fault, and install repairs', async () => {
@@ -92,7 +104,7 @@ describe('in a home folder with spaces and accents, too long for a socket', () =
 
     rmSync(join(person.home, 'next'), { recursive: true });
     await person.succeed(BINARY, ['install']);
-    await until(async () => (await call('browsentic_status')).host?.build === buildIn(person), 'the old build is back');
+    await until(async () => (await call('browsentic_status')).host?.build === person.build(), 'the old build is back');
     for (const [name, file] of [
       ['browser', join(hosts, 'com.browsentic.host.json')],
       ['extension', join(person.data, 'extension/panel/panel.html')],
@@ -108,6 +120,14 @@ describe('in a home folder with spaces and accents, too long for a socket', () =
     assert.ok((await doctor()).ok);
   });
 
+  test('doctor tells a host that is stuck from one that is missing', async (t) => {
+    const log = await person.succeed(BINARY, ['logs']);
+    const host = Number([...log.matchAll(/host started pid=(\d+)/g)].at(-1)[1]);
+    process.kill(host, 'SIGSTOP');
+    t.after(() => process.kill(host, 'SIGCONT'));
+    assert.match((await doctor()).faults[0].detail, /running but does not answer/);
+  });
+
   test('doctor gives the line of a broken config', async () => {
     person.write('.config/browsentic/config.toml', '[rules]\nrun-code = maybe\n');
     const { faults } = await doctor();
@@ -117,6 +137,27 @@ describe('in a home folder with spaces and accents, too long for a socket', () =
     );
     assert.match(faults[0].detail, /config\.toml.*line 2/);
   });
+});
+
+test('an extension too old to talk to gives VERSION_MISMATCH, and install brings it back', async (t) => {
+  const edit = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
+  const browser = await launch({
+    prepare({ extensionDir }) {
+      edit(join(extensionDir, 'worker/link.js'), /PROTOCOL = \d+/, 'PROTOCOL = 0');
+      edit(join(extensionDir, 'shared/build.js'), /'\w+'/, "'older'");
+    },
+  });
+  t.after(() => browser.close());
+  const [client, profile] = [await browser.client(), ['--user-data-dir', browser.profileDir]];
+  assert.match((await client.fails('VERSION_MISMATCH', 'page_listTabs')).text, /extension is the older half/);
+  const { status, stdout } = await browser.home.run(['doctor', ...profile]);
+  assert.equal(status, 1);
+  assert.match(stdout, /FAILED +extension.*FAILED +round trip.*extension is the older half/s);
+
+  await browser.home.run(['install', ...profile]);
+  await until(async () => (await client.ok('browsentic_status')).fields.connected, 'the extension has reloaded');
+  assert.equal((await browser.home.run(['doctor', ...profile])).status, 0);
+  assert.ok(!(await browser.targets()).some(({ url }) => url.includes('welcome')));
 });
 
 describe('an agent elsewhere', () => {
@@ -138,7 +179,7 @@ describe('an agent elsewhere', () => {
     // A real sshd on a pipe, with no network and with accounts of its own.
     const sshd = `mount --bind ${passwd} /etc/passwd
       export LD_LIBRARY_PATH=$(echo "${unpacked}"/usr/lib/*-linux-gnu)
-      exec "${unpacked}/usr/sbin/sshd" -i -e -f ${settings}`;
+      exec "${unpacked}/usr/sbin/sshd" -i -E ${person.home}/sshd.log -f ${settings}`;
     const proxy = `unshare ${asUser.join(' ')} ". ${person.write('sshd.sh', sshd)}"`;
     const config = `IdentityFile ${key}\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nProxyCommand ${proxy}\n`;
 
@@ -172,12 +213,17 @@ test('the real Claude Code and Codex list the server after install --client', as
 
 describe('demo', () => {
   const person = new Person();
-  const TMPDIR = join(person.scratch, 'tmp');
+  const TMPDIR = join(person.scratch, 'tëmp');
+  const env = { PATH: `${person.home}/bin:${PATH}`, TMPDIR, LANG: 'C' };
+  const offline = FLAGS.find((flag) => flag.startsWith('--host-resolver-rules'));
+  const wrap = (name, first = '') =>
+    person.write(`bin/${name}`, `#!/bin/sh\n${first}\nexec ${CHROMIUM} '${offline}' "$@"\n`, 0o755);
   before(() => mkdirSync(TMPDIR));
   after(() => person.leave());
 
   test('reads the bundled page as a person sees it, and leaves nothing behind', async () => {
-    const text = await person.succeed(BINARY, ['demo', '--browser', 'chromium'], { PATH, TMPDIR });
+    wrap('chromium');
+    const text = await person.succeed(BINARY, ['demo', '--browser', 'chromium'], env);
     assert.match(text, /Hello from your browser.*Teapot.*SPRING.*closed shadow root.*in a frame/s);
     assert.doesNotMatch(text, /never-shown|hidden from you/);
     assert.deepEqual(
@@ -189,18 +235,18 @@ describe('demo', () => {
 
   test('reads a long URL whole in a Chrome that ignores --load-extension, with a display that is gone', async () => {
     const dropFlag = 'for word; do shift; case $word in --load-extension*) ;; *) set -- "$@" "$word" ;; esac; done';
-    person.write('bin/google-chrome', `#!/bin/sh\n${dropFlag}\nexec ${CHROMIUM} "$@"\n`, 0o755);
-    const env = { PATH: `${person.home}/bin:${PATH}`, TMPDIR, DISPLAY: join(TMPDIR, 'none:0') };
-    const text = await person.succeed(BINARY, ['demo', '--browser', 'chrome', origin], env);
+    wrap('google-chrome', dropFlag);
+    const DISPLAY = join(TMPDIR, 'none:0');
+    const text = await person.succeed(BINARY, ['demo', '--browser', 'chrome', origin], { ...env, DISPLAY });
     assert.equal(text.match(/More of it/g).length, 3000);
     assert.match(text, /The end\n$/);
   });
 
   test('says where it looked when there is no browser, and what a broken one said', async () => {
-    const env = { PATH: join(person.home, 'broken'), TMPDIR };
-    assert.match((await person.run(BINARY, ['demo'], env)).stderr, /no browser .*home\/broken/);
+    const bare = { PATH: join(person.home, 'broken'), TMPDIR };
+    assert.match((await person.run(BINARY, ['demo'], bare)).stderr, /no browser .*home\/broken/);
     person.write('broken/chromium', '#!/bin/sh\necho "libfoo.so is missing" >&2\n', 0o755);
-    const { code, stderr } = await person.run(BINARY, ['demo'], env);
+    const { code, stderr } = await person.run(BINARY, ['demo'], bare);
     assert.equal(code, 1);
     assert.match(stderr, /ended as it started.*libfoo\.so is missing/s);
   });

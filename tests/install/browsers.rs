@@ -49,6 +49,7 @@ fn a_dry_run_and_a_refused_install_write_nothing() {
 fn no_browser_is_an_error_that_says_where_we_looked() {
     let home = Home::with_folders(&[]);
     home.run(&["install"]).exits(1).says("O'Neil/path").says(".config/google-chrome").says("--user-data-dir");
+    Run::of(home.command(BINARY, &["install"]).env("WSL_DISTRO_NAME", "Debian")).exits(1).says("browsentic.exe mcp");
 }
 
 #[test]
@@ -126,29 +127,4 @@ fn a_read_only_folder_is_named_and_the_rest_is_still_installed() {
     home.chmod("../read-only", 0o755);
     run.exits(1).says(&format!("chromium/{MANIFEST} cannot be written")).says("add this entry by hand");
     assert!(home.has(&format!(".config/vivaldi/{MANIFEST}")) && home.has(".codex/config.toml"));
-}
-
-#[test]
-fn the_store_zip_holds_the_extension_without_its_key_and_is_reproducible() {
-    let home = Home::with_chromium();
-    ["a.zip", "b.zip"].iter().for_each(|name| drop(home.run(&["pack", name]).exits(0)));
-    assert!(fs::read(home.path.join("a.zip")).unwrap() == fs::read(home.path.join("b.zip")).unwrap());
-    let mut zip = zip::ZipArchive::new(fs::File::open(home.path.join("a.zip")).unwrap()).unwrap();
-    let manifest: serde_json::Value = serde_json::from_reader(zip.by_name("manifest.json").unwrap()).unwrap();
-    assert_eq!((manifest.get("key"), &manifest["version"]), (None, &json!(env!("CARGO_PKG_VERSION"))));
-    for file in [&manifest["background"]["service_worker"], &manifest["side_panel"]["default_path"]] {
-        assert!(zip.by_name(file.as_str().unwrap()).is_ok(), "{file}");
-    }
-}
-
-#[test]
-fn the_docs_give_a_reason_for_every_permission() {
-    let manifest: serde_json::Value =
-        serde_json::from_str(include_str!("../../extension-manifest/manifest.json")).unwrap();
-    for list in ["permissions", "host_permissions", "optional_permissions"] {
-        for permission in manifest[list].as_array().into_iter().flatten() {
-            let name = format!("`{}`", permission.as_str().unwrap());
-            assert!(include_str!("../../docs/permissions.md").contains(&name), "{name}");
-        }
-    }
 }

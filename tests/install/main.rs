@@ -3,5 +3,7 @@
 
 mod browsers;
 mod clients;
+mod doctor;
 mod home;
+mod packaging;
 mod removal;

@@ -3,14 +3,14 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { FLAGS } from '../support/browser.mjs';
-import { parse, until } from '../support/index.mjs';
+import { BINARY, parse, until } from '../support/index.mjs';
 
 export const CHECKOUT = fileURLToPath(new URL('../../..', import.meta.url));
 export const CHROMIUM = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
@@ -34,6 +34,16 @@ export class Person {
     writeFileSync(file, contents, { mode });
     return file;
   }
+
+  /** The binary under another build's hash, as an upgrade would bring it. */
+  otherBuild() {
+    const current = this.build();
+    const build = [...current].reverse().join('');
+    const bytes = readFileSync(BINARY, 'latin1').replaceAll(current, build);
+    return { build, program: this.write('next/browsentic', Buffer.from(bytes, 'latin1'), 0o755) };
+  }
+
+  build = () => readFileSync(join(this.data, 'extension/shared/build.js'), 'utf8').split("'")[1];
 
   async run(program, args, env = {}) {
     const child = spawn(program, args, {
