@@ -54,6 +54,8 @@ fn uninstall_restores_a_json_config_byte_for_byte() {
         "{\n  \"mcpServers\": {\n    // none yet\n  }\n}\n",
     ];
     assert_restored(Client::Cursor, &texts);
+    let returns_only = b"{\r  \"a\": 1\r}\r";
+    assert_eq!(there_and_back(Client::Cursor, returns_only).1, returns_only);
 }
 
 #[test]

@@ -73,6 +73,6 @@ impl Text {
             text += if source.ends_with("\r\n") || (crlf && !source.ends_with('\n')) { "\r\n" } else { "\n" };
         }
         let ends_open = !self.original.is_empty() && !self.original.ends_with('\n');
-        if ends_open { bare(&text).to_owned() } else { text }
+        if ends_open { bare(&text).to_owned() + &self.original[bare(&self.original).len()..] } else { text }
     }
 }
