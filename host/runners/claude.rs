@@ -18,7 +18,7 @@ pub static RUNNER: Runner = Runner {
     status: Some(Status { args: &["auth", "status"], keys: &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"] }),
     models: &["sonnet", "opus", "haiku"],
     limits: Limits { call_ms: 120_000, result_bytes: 48_000 },
-    keeps_first_prompt: false,
+    keeps_first_prompt: true,
     opens: &[FileKind::Text, FileKind::Pdf, FileKind::Image],
     credentials: &[
         "ANTHROPIC_*",
@@ -55,7 +55,7 @@ fn plan(request: &Request) -> Result<Plan, Failure> {
         plan.file("instructions.md", INSTRUCTIONS)
             .file("mcp.json", json!({"mcpServers": {SERVER: entry}}))
             .option("--mcp-config", request.path_of("mcp.json"))
-            .flags("--allowedTools mcp__browsentic --system-prompt-snapshot off")
+            .flags("--allowedTools mcp__browsentic")
             .option("--append-system-prompt-file", request.path_of("instructions.md"));
     } else {
         plan.flags("--no-session-persistence");

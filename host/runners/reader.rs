@@ -221,6 +221,7 @@ pub fn explain(runner: &Runner, what: &str, printed: &str) -> Failure {
         "api key is missing",
         "missing api key",
         "_api_key environment variable",
+        "missing environment variable",
         "set an auth method",
         "no auth type",
     ];
@@ -230,9 +231,8 @@ pub fn explain(runner: &Runner, what: &str, printed: &str) -> Failure {
     let lower = printed.to_lowercase();
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
     let status = |code: &str| {
-        ["status ", "status: ", "error: ", "http ", "code\":"]
-            .iter()
-            .any(|lead| lower.contains(&format!("{lead}{code}")))
+        let leads = ["status ", "status: ", "error: ", "http ", "code\":", "code: "];
+        leads.iter().any(|lead| lower.contains(&format!("{lead}{code}"))) || lower.contains(&format!("({code})"))
     };
     let label = runner.label;
     let (code, message) = if has(LIMITED) || status("429") {

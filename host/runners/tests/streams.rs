@@ -147,6 +147,8 @@ fn what_a_cli_printed_decides_the_code_and_is_kept() {
         ("Error: Authentication required. Run 'agent login'", Code::AgentSignedOut, "cursor-agent login"),
         ("unexpected status 401", Code::AgentSignedOut, "not signed in"),
         ("API Error: 429 slow down", Code::AgentFailed, "rate limit"),
+        ("API Error: Request rejected (429)", Code::AgentFailed, "rate limit"),
+        ("Missing environment variable: `MY_KEY`.", Code::AgentSignedOut, "not signed in"),
         ("panic at line 401", Code::AgentFailed, "crashed"),
     ];
     for (printed, code, words) in cases {

@@ -76,7 +76,8 @@ fn checked(context: &Context, text: &str, pick: Option<ChatPick>, file_ids: &[St
     if text.trim().is_empty() && pick.is_none() && file_ids.is_empty() {
         return refuse("The message is empty. Write what the agent should do.");
     }
-    if text.len() > MAX_MESSAGE_BYTES {
+    // An at sign is escaped, in up to three bytes.
+    if text.len() + 2 * text.matches('@').count() > MAX_MESSAGE_BYTES {
         return refuse(&format!(
             "The message is over {} KB. Attach the long part as a file.",
             MAX_MESSAGE_BYTES / 1000
