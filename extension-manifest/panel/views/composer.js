@@ -27,7 +27,7 @@ function draw() {
   part(form, '#attach', HTMLButtonElement).disabled = offline;
   part(form, '#pick', HTMLButtonElement).disabled = offline;
   const agent = agents.find(({ name }) => name === chosen);
-  fill(form, '#agent .name', agent ? dotted(agent.label, agent.model) : 'Agent');
+  fill(form, '#agent .name', agent ? dotted(agent.label, agent.model) : 'Choose');
   fill(form, '#agent .beta', agent?.beta ? 'beta' : null);
   part(form, '#agent').classList.toggle('unready', !!unreadiness(state));
 }

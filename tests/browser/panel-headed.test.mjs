@@ -1,0 +1,103 @@
+// Headed, because only there is a tab behind another really hidden.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setUp, until } from './support/index.mjs';
+import { ORDER_PAGE, order, ordered } from './support/orders.mjs';
+import { asPanel, openPanel } from './support/panel.mjs';
+
+const { browser, site, client } = await setUp({ headed: true });
+const shop = await browser.open(site.page(ORDER_PAGE, { title: 'Orders' }));
+const signals = (badge, notifications) =>
+  until(async () => {
+    const now = await browser.inWorker(`Promise.all([chrome.action.getBadgeText({}), chrome.notifications.getAll()])`);
+    return now[0] === badge && Object.keys(now[1]).length === notifications;
+  }, `the badge "${badge}" and ${notifications} notifications`);
+
+test('a profile installed into its own folder gets no welcome page', async () => {
+  assert.deepEqual(
+    (await browser.targets()).filter(({ url }) => url.includes('welcome')),
+    [],
+  );
+});
+
+test('with the panel closed, a card is a badge and a notification, and silence is no refusal', async () => {
+  const hasty = await browser.client({ env: { BROWSENTIC_CALL_MS: '3000' } });
+  await until(async () => (await hasty.call(...order(shop))).code === 'APPROVAL_PENDING');
+  await signals('1', 1);
+  await hasty.close();
+  await signals('', 0);
+});
+
+test('a panel in a hidden tab draws a card and enables it without timers or frames of its own', async (t) => {
+  const panel = await openPanel(browser, { tabId: shop.tabId, background: true });
+  assert.equal(await panel.evaluate('document.hidden'), true);
+  await panel.evaluate(`window.setTimeout = window.requestAnimationFrame = () => 0; window.times = [];
+    new MutationObserver(() => times.push(performance.now()))
+      .observe(document.querySelector('#cards'), { childList: true, subtree: true, attributeFilter: ['disabled'] })`);
+  const call = client.fails('CANCELLED', ...order(shop));
+  await until(() => panel.on('Allow', (button) => !button.disabled));
+  t.diagnostic(`enabled after ${await panel.evaluate('Math.round(times.at(-1) - times[0])')} ms`);
+  await signals('1', 1);
+  await browser.cdp.send('Target.activateTarget', { targetId: panel.id });
+  await signals('1', 0);
+  await panel.press('Stop');
+  await call;
+  await panel.shut();
+});
+
+test('the notification leads to the card', async () => {
+  const call = client.fails('DECLINED', ...order(shop));
+  await signals('1', 1);
+  await browser.inWorker(`chrome.notifications.onClicked.dispatch('cards')`);
+  const panel = asPanel(await browser.target(`chrome-extension://${browser.extensionId}/panel/panel.html`));
+  await panel.press('Deny');
+  await call;
+  await signals('', 0);
+  await browser.cdp.send('Target.closeTarget', { targetId: panel.id });
+});
+
+test('the real side panel serves the tab beside it, names each control once, and answers a card', async () => {
+  assert.deepEqual(await browser.inWorker('chrome.sidePanel.getPanelBehavior()'), { openPanelOnActionClick: true });
+  const welcome = asPanel(await browser.open(`chrome-extension://${browser.extensionId}/panel/welcome.html`));
+  await welcome.shows('Connected');
+  await welcome.press('Open the panel');
+  const panel = asPanel(await browser.target(({ url }) => url.endsWith('/panel/panel.html')));
+  await panel.connected();
+  await welcome.shut();
+  await browser.cdp.send('Target.activateTarget', { targetId: shop.id });
+  assert.equal(await panel.evaluate('chrome.tabs.getCurrent()'), undefined);
+  await until(() => panel.on('Message', (box) => box.placeholder === 'Ask about 127.0.0.1'));
+
+  await client.ok('page_extractText', { tabId: shop.tabId });
+  await until(async () =>
+    /^Read Orders on 127\.0\.0\.1\S* [\d.]+ m?s test-client Done$/.test((await panel.rows()).at(-1)),
+  );
+  const call = client.ok(...order(shop));
+  await panel.cards(1);
+  await signals('1', 0);
+  const { nodes } = await panel.send('Accessibility.getFullAXTree');
+  const controls = nodes
+    .filter(({ ignored, role }) => !ignored && /^(button|textbox|switch)$/.test(role.value))
+    .map(({ role, name }) => `${role.value} ${name.value.replace(/.*Agent:.*/, 'Agent').trim()}`);
+  assert.deepEqual(controls.sort(), [
+    'button Agent',
+    'button Allow',
+    'button Always allow on this site',
+    'button Attach a file',
+    'button Deny',
+    'button Files',
+    'button History',
+    'button New conversation',
+    'button Pick an element',
+    'button Send',
+    'button Settings',
+    'button Stop',
+    'switch Pause',
+    'textbox Message',
+  ]);
+  assert.ok(await panel.evaluate('innerWidth <= 400 && document.body.scrollWidth <= innerWidth'));
+  await panel.press('Allow');
+  await call;
+  await until(() => site.posts.length);
+  assert.deepEqual(ordered(site), ['lamp']);
+});

@@ -1,0 +1,192 @@
+// The panel in a tab, found by role and name as a screen reader finds it.
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { chromium } from 'playwright-core';
+import { setUp, until } from './support/index.mjs';
+
+const { browser, site, client } = await setUp();
+const url = site.page('<h1>Cart</h1><button onclick="document.title = 1">Pay now</button>', { title: 'Orders' });
+const { tabId } = await browser.open(url);
+const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${browser.port}`, { noDefaults: true })).contexts();
+const shop = context.pages().find((page) => page.url() === url);
+const panel = await context.newPage();
+const faults = [];
+panel.on('pageerror', (error) => faults.push(error));
+await panel.setViewportSize({ width: 360, height: 720 });
+await panel.goto(`chrome-extension://${browser.extensionId}/panel/panel.html?tabId=${tabId}`);
+
+const button = (name) => panel.getByRole('button', { name, exact: true });
+const message = panel.getByRole('textbox', { name: 'Message' });
+const chips = panel.getByRole('list', { name: 'Attachments' }).getByRole('listitem');
+const lastRow = panel.locator('.row').last();
+const stored = async () => (await client.ok('page_listFiles')).body ?? '';
+const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+test('each control of the message box is the only one with its name, even as a part of a name', async () => {
+  await panel.getByText('Connected').waitFor();
+  for (const name of ['Send', 'Stop', 'Pick an element', 'Attach a file']) {
+    assert.equal(await panel.getByRole('button', { name }).count(), 1, name);
+  }
+  assert.equal(await panel.getByLabel('Message').evaluate((box) => box.tagName), 'TEXTAREA');
+});
+
+test('a call is a row in plain words, with its details on demand', async () => {
+  await client.ok('page_extractText', { tabId });
+  await lastRow.getByText('Done').waitFor();
+  assert.match(await lastRow.innerText(), /^Read Orders on 127\.0\.0\.1\s+[\d.]+ m?s\s+test-client Done$/);
+  await client.fails('TARGET_NOT_FOUND', 'page_extractText', { tabId, target: 'Nowhere' });
+  await lastRow.getByText('TARGET_NOT_FOUND').click();
+  await lastRow.getByText('target: "Nowhere"').waitFor();
+  assert.match(await lastRow.innerText(), /page_extractText · TARGET_NOT_FOUND/);
+});
+
+test('a burst of rows costs no layout for each, which would keep a card waiting behind them', async () => {
+  const devTools = await context.newCDPSession(panel);
+  await devTools.send('Performance.enable');
+  await panel.evaluate(async () => {
+    const { dispatch, state } = await import('./state.js');
+    for (let id = 1000; id < 1300; id++)
+      dispatch({ op: 'host', event: { type: 'row', row: { ...state.rows[0], id } } });
+  });
+  const { metrics } = await devTools.send('Performance.getMetrics');
+  assert.ok(metrics.find(({ name }) => name === 'LayoutCount').value < 20);
+  assert.equal(await panel.locator('.row').count(), 200);
+  await panel.reload();
+  await panel.getByText('Connected').waitFor();
+});
+
+test('Stop fails the calls of every client, and so does Pause', async () => {
+  const other = await browser.client({ name: 'other' });
+  const wait = ['page_waitForElement', { tabId, target: 'Never', timeoutMs: 40_000 }];
+  const pause = panel.getByRole('switch', { name: 'Pause' });
+  for (const [code, control] of Object.entries({ CANCELLED: button('Stop'), PAUSED: pause })) {
+    const calls = [client, other].map((caller) => caller.fails(code, ...wait));
+    await panel.locator('.row[data-state=waiting]').nth(1).waitFor();
+    await control.click();
+    await Promise.all(calls);
+  }
+  await lastRow.getByText('Refused while paused').waitFor();
+  await pause.click();
+  await panel.locator('#paused').waitFor({ state: 'hidden' });
+  await other.ok('page_listTabs');
+});
+
+test('a download shows its progress in its row, and Stop ends the transfer', async () => {
+  let ended = false;
+  site.routes['/big.csv'] = (_, response) => {
+    response.writeHead(200, { 'content-length': 100 << 20, 'content-disposition': 'attachment' });
+    const drip = setInterval(() => response.write('a,b\n'.repeat(25_000)), 100);
+    response.on('close', () => {
+      clearInterval(drip);
+      ended = true;
+    });
+  };
+  const call = client.fails('CANCELLED', 'page_captureDownload', { tabId, url: `${site.origin}/big.csv` });
+  await panel.getByRole('article', { name: 'test-client wants to download a file' }).getByText('/big.csv').waitFor();
+  await button('Allow').click();
+  await lastRow.getByText(/[\d.]+ [KM]B of 100/i).waitFor();
+  await button('Stop').click();
+  await call;
+  await until(() => ended, 'the transfer ends');
+  assert.doesNotMatch(await stored(), /big/);
+});
+
+test('a pick becomes a chip without pressing what was picked, and Esc cancels one', async () => {
+  const picking = (on) =>
+    until(async () => (await shop.evaluate(() => document.documentElement.children.length > 2)) === on, 'the picker');
+  await button('Pick an element').click();
+  await picking(true);
+  await panel.keyboard.press('Escape');
+  await picking(false);
+  assert.equal(await chips.count(), 0);
+
+  await panel.bringToFront();
+  await button('Pick an element').click();
+  await picking(true);
+  const { x, y } = await shop.getByRole('button').boundingBox();
+  await shop.mouse.click(x + 5, y + 5);
+  await chips.getByText('button "Pay now"').waitFor();
+  assert.equal(await shop.title(), 'Orders');
+  await button('Remove the picked element').click();
+  assert.equal(await chips.count(), 0);
+});
+
+const LARGE = randomBytes(1_300_000);
+
+test('files that are chosen, dropped or pasted are stored and attached', async () => {
+  const path = (name) => join(browser.home.dir, name);
+  writeFileSync(path('chosen.bin'), LARGE);
+  writeFileSync(path('dropped.txt'), 'Dropped');
+  const [chooser] = await Promise.all([panel.waitForEvent('filechooser'), button('Attach a file').click()]);
+  await chooser.setFiles(path('chosen.bin'));
+
+  const devTools = await context.newCDPSession(panel);
+  const data = { items: [], files: [path('dropped.txt')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await devTools.send('Input.dispatchDragEvent', { type, x: 100, y: 200, data });
+  }
+  await chips.nth(1).waitFor();
+  await message.evaluate((box) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File(['Pasted'], 'pasted.txt'));
+    box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await chips.nth(2).locator('progress').waitFor({ state: 'attached' });
+  await chips.nth(2).locator('progress').waitFor({ state: 'hidden' });
+  assert.match(await stored(), /pasted\.txt.*dropped\.txt.*chosen\.bin/s);
+  assert.deepEqual(await chips.allInnerTexts(), ['chosen.bin', 'dropped.txt', 'pasted.txt']);
+  assert.equal(await panel.getByText('Drop to attach').isVisible(), false);
+});
+
+test('a stored file is saved whole, and one that is deleted leaves the message too', async () => {
+  await button('Files').click();
+  await button('Save a copy of chosen.bin').click();
+  await until(() => LARGE.equals(readFileSync(join(browser.home.dir, 'Downloads/chosen.bin'))), 'the copy');
+  await button('Delete dropped.txt').click();
+  assert.match(await stored(), /dropped/);
+  await button('Delete for good: dropped.txt').click();
+  await chips.getByText('dropped.txt').waitFor({ state: 'detached' });
+  assert.doesNotMatch(await stored(), /dropped/);
+  await button('Back').click();
+});
+
+test('a file that the store has no room for is refused by name', async () => {
+  browser.configure('[files]\nmax-megabytes = 1');
+  await panel.locator('[type=file]').setInputFiles({ name: 'more.bin', mimeType: 'text/plain', buffer: LARGE });
+  await panel.getByRole('alert').getByText('more.bin was not attached').waitFor();
+  assert.deepEqual(await chips.allInnerTexts(), ['chosen.bin', 'pasted.txt']);
+});
+
+test('a message that no agent can take is not lost, and a draft outlives its panel', async () => {
+  browser.configure(`agent = "codex"\n[agents.codex]\nbin = '${join(browser.home.dir, 'absent')}'`);
+  await message.fill('What is this?');
+  await message.press('Enter');
+  await panel.getByText('AGENT_MISSING').waitFor();
+  assert.ok((await message.inputValue()) || (await panel.locator('.message').getByText('What is this?').isVisible()));
+  await message.fill('Half a thought');
+  await panel.reload();
+  await until(async () => (await message.inputValue()) === 'Half a thought');
+});
+
+test('each view opens and closes by keyboard, names all its controls, and fits 320 px', async () => {
+  await panel.setViewportSize({ width: 320, height: 560 });
+  await panel.getByText('Connected').waitFor();
+  for (const view of ['history', 'files', 'agents', 'settings']) {
+    const opener = panel.locator(`[data-view=${view}]`);
+    await opener.press('Enter');
+    await panel.locator('#sheet :is(.line, .none):visible').first().waitFor();
+    assert.ok(await panel.evaluate(() => document.activeElement.closest('#sheet') !== null), view);
+    const tree = await panel.locator('body').ariaSnapshot();
+    assert.doesNotMatch(tree, /- (button|textbox|searchbox|combobox|radio|switch|link)\b(?! ")/, view);
+    const widths = await panel
+      .locator('body, header, #sheet fieldset, .tools')
+      .evaluateAll((all) => all.map((box) => Math.max(0, box.scrollWidth - box.clientWidth)));
+    assert.deepEqual(widths, [0, 0, 0, 0], view);
+    await panel.keyboard.press('Escape');
+    assert.ok(await isFocused(opener), view);
+  }
+  assert.deepEqual(faults, []);
+});
