@@ -52,5 +52,7 @@ const Clickables = (() => {
 
   const mayHold = (/** @type {Element} */ element) => above.has(element);
 
-  return { INVITING, hear, is, mayHold };
+  const mayBe = (/** @type {Element} */ element) => above.has(element) || listening.has(element);
+
+  return { INVITING, hear, is, mayHold, mayBe };
 })();

@@ -123,8 +123,7 @@ const Forms = (() => {
   async function formFor(ref) {
     const element = ref ? Refs.element(ref) : Dom.activeElement();
     const own =
-      element &&
-      (Reflect.get(element, 'form') ?? Dom.closest(element, (at) => at instanceof HTMLFormElement));
+      element && (Reflect.get(element, 'form') ?? Dom.closest(element, (at) => at instanceof HTMLFormElement));
     if (own instanceof HTMLFormElement) return { form: own, element };
     const forms = Dom.queryAll('form').filter(
       (form) => Dom.isVisible(form) && (!ref || !element || Dom.contains(element, form)),

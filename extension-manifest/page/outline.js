@@ -36,7 +36,10 @@ const Outline = (() => {
       this.labelled = new Set();
     }
 
-    text() {}
+    /** @type {(element: Element, above: View) => boolean} */
+    skips(element, above) {
+      return this.look.isAllPlain(element, above, MAY_LIST, Styles.ASK.CURSOR) && !Clickables.mayBe(element);
+    }
 
     /** @type {Visitor['enter']} */
     enter(element, tag, view, above) {
@@ -130,11 +133,11 @@ const Outline = (() => {
     /** @type {Set<Element>} */
     const shared = new Set();
     for (const other of neighbours)
-      for (let at = other ?? null; at && !shared.has(at); at = Tree.parent(at)) shared.add(at);
+      for (let at = other ?? null; at && !shared.has(at); at = look.parent(at)) shared.add(at);
     const own = PageText.of(element, 200, look).replace(/\s+/g, ' ').trim();
     /** @type {Element[]} */
     const boxes = [];
-    for (let at = Tree.parent(element); at; at = Tree.parent(at)) {
+    for (let at = look.parent(element); at; at = look.parent(at)) {
       if (shared.has(at)) break;
       boxes.push(at);
     }
@@ -154,6 +157,12 @@ const Outline = (() => {
     return '';
   }
 
+  /** Where a link leads. Nothing for a control that a script works. @param {OutlineEntry} entry */
+  function goalOf({ element }) {
+    const goal = element.getAttribute('href');
+    return goal && !/^(#!?$|javascript:)/i.test(goal) ? goal : undefined;
+  }
+
   /**
    * Adds ` in "…"` to the lines of controls that would otherwise read the same.
    * @param {OutlineEntry[]} entries
@@ -170,12 +179,19 @@ const Outline = (() => {
     });
     for (const same of Map.groupBy(controls, (entry) => entry.head).values()) {
       if (same.length < 2) continue;
-      const goal = same[0].element.getAttribute('href');
       // It does not matter which of several links to one place is followed.
-      const leads = goal && !/^(#!?$|javascript:)/i.test(goal);
-      if (leads && same.every(({ element }) => element.getAttribute('href') === goal)) continue;
+      const goals = same.map(goalOf);
+      if (goals[0] && goals.every((goal) => goal === goals[0])) continue;
+      /** The one goal of these links under each heading, where they have one. */
+      const goalUnder = new Map();
       same.forEach((entry, i) => {
-        const text = context(entry.element, [same[i - 1]?.element, same[i + 1]?.element], look);
+        const heading = under.get(entry);
+        goalUnder.set(heading, goalUnder.has(heading) && goalUnder.get(heading) !== goals[i] ? undefined : goals[i]);
+      });
+      same.forEach((entry, i) => {
+        // A link in running text belongs to no row or card, and its heading is enough where that tells it apart.
+        const inProse = under.get(entry) && goalUnder.get(under.get(entry)) && !entry.element.closest(ITEM);
+        const text = inProse ? '' : context(entry.element, [same[i - 1]?.element, same[i + 1]?.element], look);
         const place = text ? Lines.quote(text, LONGEST_CONTEXT) : under.get(entry);
         if (place) entry.tail += ` in ${place}`;
       });

@@ -1,31 +1,11 @@
 // What a person can see. Reading, the outline, targets and acting all judge by these rules.
 
 /**
- * What an element passes down to its content. Elements that change nothing share their parent's.
- * @typedef {object} View
- * @property {string} display
- * @property {number} opacity the product of all above; 0 hides the whole subtree
- * @property {boolean} hidden by `visibility`, which a descendant may undo
- * @property {boolean} tiny a font too small to read
- * @property {string} ink the text's colour
- * @property {boolean} clear that colour hides it
- * @property {boolean} shut the box shows, but none of its content
- * @property {string} space `white-space-collapse`
- * @property {string} letters `text-transform`
- * @property {boolean} dots `-webkit-text-security`
- * @property {boolean} pointer
- * @property {boolean} unindexed the style index does not speak for what is inside, as under a shadow host
- * @property {Region} region where content can be seen
- * @property {Region} absolute the same for absolutely positioned content
- * @property {Region} fixed
- * @property {boolean} doubt content may lie outside the region, so each piece must be measured
- */
-
-/**
  * @typedef {object} Visitor
  * @property {(element: Element, tag: string, view: View, above: View) => boolean} enter true to go inside
  * @property {(element: Element, tag: string, view: View) => void} leave after an element that was gone into
- * @property {(node: Text, view: View) => void} text for visible text and the white space between
+ * @property {(node: Text, view: View) => void} [text] for visible text and the white space between
+ * @property {(element: Element, above: View) => boolean} [skips] true where nothing of interest can be in it
  * @property {boolean} done set to end the walk
  */
 
@@ -67,26 +47,7 @@ const Sight = (() => {
       /** @type {Map<Element, ShadowRoot | null>} */
       this.roots = new Map();
       this.range = new Range();
-      const { whole, viewport } = this.measure(Regions.page);
-      /** @type {View} */
-      this.top = {
-        display: 'block',
-        opacity: 1,
-        hidden: false,
-        tiny: false,
-        ink: '',
-        clear: false,
-        shut: false,
-        space: 'collapse',
-        letters: 'none',
-        dots: false,
-        pointer: false,
-        unindexed: false,
-        region: whole,
-        absolute: whole,
-        fixed: viewport,
-        doubt: false,
-      };
+      this.top = View.top(this.measure(Regions.page));
     }
 
     /** Gets ready to look at all of `root`. */
@@ -144,7 +105,17 @@ const Sight = (() => {
      * @param {number} ask
      */
     isPlain(element, view, selector, ask) {
-      return !!this.index && !view.unindexed && !this.index.holds(element, selector, ask);
+      return !!this.index && !view.unindexed && !this.index.survey(selector, ask).above.has(element);
+    }
+
+    /**
+     * The same, and of the element itself too.
+     * @type {(element: Element, above: View, selector: string, ask: number) => boolean}
+     */
+    isAllPlain(element, above, selector, ask) {
+      if (!this.index || above.unindexed) return false;
+      const survey = this.index.survey(selector, ask);
+      return !survey.found.has(element) && !survey.above.has(element);
     }
 
     /**
@@ -159,9 +130,7 @@ const Sight = (() => {
       const style = getComputedStyle(element);
       const { display } = style;
       if (display === 'none' || display === '') return null;
-      const view = { ...above, display, hidden: style.visibility !== 'visible' };
-      view.space = style.getPropertyValue('white-space-collapse');
-      view.letters = style.textTransform;
+      const view = new View(above, style, display);
       if (tag === 'svg' || this.rootOf(element)) view.unindexed = true;
 
       const ask = this.ask(element, above);
@@ -316,17 +285,19 @@ const Sight = (() => {
      */
     visit(node, above, visitor) {
       if (node instanceof Text) {
-        if (this.showsText(node, above)) visitor.text(node, above);
+        if (visitor.text && this.showsText(node, above)) visitor.text(node, above);
         return;
       }
-      if (!(node instanceof Element)) return;
+      if (!(node instanceof Element) || visitor.skips?.(node, above)) return;
       const tag = Tree.tag(node);
       const view = this.enter(node, tag, above);
       if (!view || !visitor.enter(node, tag, view, above)) return;
       if (view.opacity && !view.shut && !OPAQUE.has(tag)) {
         const selective = tag === 'details' || tag === 'object';
-        for (const child of Tree.children(node, this.rootOf(node))) {
-          if (visitor.done) break;
+        const root = this.rootOf(node);
+        const children = visitor.text || root || tag === 'slot' ? Tree.children(node, root) : Tree.ownElements(node);
+        for (let i = 0; i < children.length && !visitor.done; i++) {
+          const child = children[i];
           if (!selective || this.draws(node, view, child, tag)) this.visit(child, view, visitor);
         }
       }

@@ -89,19 +89,21 @@ const Styles = (() => {
   const sheets = (root) => [...root.styleSheets, ...root.adoptedStyleSheets];
 
   /**
-   * The matches of a list of selectors, in no order. Chromium finds a bare tag several times faster by itself.
+   * The matches of a list of selectors, in no order.
    * @param {string} list one of ours, with a comma only between its selectors
+   * @param {Map<string, Element[]>} byTag
    */
-  function select(list) {
+  function select(list, byTag) {
     /** @type {Element[]} */
-    const found = [];
+    let found = [];
+    const others = [];
     for (const selector of list.split(/,\s+/)) {
-      const matches = /^\w+$/.test(selector)
-        ? document.getElementsByTagName(selector)
-        : document.querySelectorAll(selector);
-      for (let i = 0, count = matches.length; i < count; i++) found.push(matches[i]);
+      const [, first, last] = /^(\w+)(?: .*?(\w+))?$/.exec(selector) ?? [];
+      if (!first) others.push(selector);
+      else if (!last) found = found.concat(byTag.get(first) ?? []);
+      else if (byTag.has(first)) found = found.concat(byTag.get(last)?.filter((one) => one.matches(selector)) ?? []);
     }
-    return found;
+    return others.length ? found.concat([...document.querySelectorAll(others.join())]) : found;
   }
 
   /** Returns a test that is false for a selector that needs a class which no element has. */
@@ -131,11 +133,12 @@ const Styles = (() => {
     constructor(rules, wanted) {
       /** What to ask of each element; of most, nothing. @type {Map<Element, number>} */
       this.asks = new Map();
-      /** @type {Map<string, Set<Node>>} */
-      this.holders = new Map();
+      /** @type {Map<string, {found: Set<Node>, above: Set<Node>}>} */
+      this.surveys = new Map();
       /** @type {Map<Element, ShadowRoot>} */
       this.hosts = new Map();
-      for (const root of Tree.roots(true)) if (root instanceof ShadowRoot) this.hosts.set(root.host, root);
+      this.census = Tree.census(true);
+      for (const root of this.census.roots) if (root instanceof ShadowRoot) this.hosts.set(root.host, root);
 
       const styled = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[style]'));
       const inline = [...Map.groupBy(styled, (element) => element.getAttribute('style')).values()];
@@ -159,7 +162,7 @@ const Styles = (() => {
         const owner = ask & ASK.PSEUDO && selector.replace(/::(before|after)/g, ':is(*)');
         if (owner) this.add(document.querySelectorAll(owner), ASK.PSEUDO);
       }
-      this.add(select(BUILT_IN), ALL);
+      this.add(select(BUILT_IN, this.census.byTag), ALL);
       this.add(this.hosts.keys(), ALL);
       this.add(
         document.getAnimations().flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []),
@@ -176,21 +179,19 @@ const Styles = (() => {
     }
 
     /**
-     * Whether something below an element matches `selector` or must be asked one of `ask`.
-     * @param {Element} element
+     * The elements that match `selector` or must be asked one of `ask`, and their ancestors.
      * @param {string} selector
      * @param {number} ask the same for each use of a selector
      */
-    holds(element, selector, ask) {
-      let above = this.holders.get(selector);
-      if (!above) {
-        above = new Set();
-        this.holders.set(selector, above);
-        for (const match of select(selector)) Tree.addAncestors(match, above);
-        for (const [suspect, its] of this.asks)
-          if (its & ask && !isHiddenLeaf(suspect)) Tree.addAncestors(suspect, above);
+    survey(selector, ask) {
+      let survey = this.surveys.get(selector);
+      if (!survey) {
+        survey = { found: new Set(select(selector, this.census.byTag)), above: new Set() };
+        this.surveys.set(selector, survey);
+        for (const [suspect, its] of this.asks) if (its & ask && !isHiddenLeaf(suspect)) survey.found.add(suspect);
+        for (const element of survey.found) Tree.addAncestors(element, survey.above);
       }
-      return above.has(element);
+      return survey;
     }
   }
 
@@ -203,7 +204,7 @@ const Styles = (() => {
       /** @type {StyleRule[]} */
       const rules = [];
       for (const sheet of sheets(document)) gather(sheet, rules);
-      return rules.length > 4 * document.getElementsByTagName('*').length ? null : new Index(rules, wanted);
+      return document.getElementsByTagName('*')[rules.length >> 2] ? new Index(rules, wanted) : null;
     } catch (error) {
       if (error instanceof DOMException) return null;
       throw error;

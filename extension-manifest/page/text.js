@@ -123,7 +123,7 @@ const PageText = (() => {
       this.gap = '';
     }
 
-    /** @type {Visitor['text']} */
+    /** @type {(node: Text, view: View) => void} */
     text(node, view) {
       let text = node.data;
       if (view.letters !== 'none' || view.dots) text = asDrawn(text, view);

@@ -6,9 +6,12 @@ const Tree = (() => {
   );
 
   /** A form's fields shadow its properties by name, so one called "nextSibling" would make a walk endless. */
-  const getter = (/** @type {string} */ name) =>
-    /** @type {(this: Node) => Node | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
-  const [firstChild, nextSibling, parentNode] = ['firstChild', 'nextSibling', 'parentNode'].map(getter);
+  const getters = (/** @type {object} */ prototype, /** @type {string[]} */ ...names) =>
+    names.map(
+      (name) => /** @type {(this: Node) => Node | null} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get),
+    );
+  const [firstChild, nextSibling, parentNode] = getters(Node.prototype, 'firstChild', 'nextSibling', 'parentNode');
+  const [firstElement, nextElement] = getters(Element.prototype, 'firstElementChild', 'nextElementSibling');
 
   /** What we draw over the page, which is no part of it. @type {WeakSet<Node>} */
   const ours = new WeakSet();
@@ -60,6 +63,13 @@ const Tree = (() => {
     return nodes;
   }
 
+  /** @param {Element} element */
+  function ownElements(element) {
+    const elements = [];
+    for (let child = firstElement.call(element); child; child = nextElement.call(child)) elements.push(child);
+    return elements;
+  }
+
   /**
    * The nearest element, from `node` itself upwards, that passes `test`.
    * @param {Node | null} node
@@ -98,31 +108,38 @@ const Tree = (() => {
     return () => iterator.invalidIteratorState;
   }
 
-  /** @type {{found: WeakRef<(Document | ShadowRoot)[]>, changed: () => boolean} | undefined} */
+  /** @typedef {{roots: (Document | ShadowRoot)[], byTag: Map<string, Element[]>}} Census */
+  /** @type {{found: WeakRef<Census>, changed: () => boolean} | undefined} */
   let known;
 
-  /**
-   * Leaves out the commonest elements that cannot be hosts, and the tokens of highlighted code: those are most of
-   * the spans on a page that has many.
-   */
-  const MAY_HOST = ':not(a, code, em, li, td, tr, dd, dt, button, strong, :is(pre, code) span:not(:empty))';
+  /** Leaves out the tokens of highlighted code, which are most of the elements on a page that has many. */
+  const COUNTED = ':not(code, em, code span, pre span), span:empty';
 
-  /** The document and every shadow root in it. Only a `fresh` list has roots that were attached and left empty. */
-  function roots(fresh = false) {
+  /**
+   * The document and every shadow root in it, and the document's own elements by tag. One pass here is quicker than
+   * a search for each tag. Only a `fresh` census has roots that were attached and left empty.
+   * @returns {Census}
+   */
+  function census(fresh = false) {
     const same = !fresh && known && !known.changed() && known.found.deref();
     if (same) return same;
-    /** @type {(Document | ShadowRoot)[]} */
-    const found = [document];
-    for (const root of found) {
-      const all = root.querySelectorAll(MAY_HOST);
+    /** @type {Census} */
+    const found = { roots: [document], byTag: new Map() };
+    for (const root of found.roots) {
+      const all = root.querySelectorAll(COUNTED);
       for (let i = 0, count = all.length; i < count; i++) {
-        const inner = shadowRoot(all[i]);
-        if (inner) found.push(inner);
+        const element = all[i];
+        const name = tag(element);
+        const inner = shadowRoot(element, name);
+        if (inner) found.roots.push(inner);
+        if (root === document && !found.byTag.get(name)?.push(element)) found.byTag.set(name, [element]);
       }
     }
     known = { found: new WeakRef(found), changed: watch() };
     return found;
   }
+
+  const roots = (fresh = false) => census(fresh).roots;
 
   /** @param {string} selector */
   const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
@@ -134,10 +151,12 @@ const Tree = (() => {
     parent,
     children,
     ownChildren,
+    ownElements,
     closest,
     contains,
     addAncestors,
     watch,
+    census,
     roots,
     queryAll,
   };

@@ -9,15 +9,19 @@ const Listeners = (() => {
     /** @type {(Document | ShadowRoot)[]} */
     const roots = [document];
     const loose = ':not(a[href] *, button *, pre *, code *)';
-    const kinds = ['div', 'img, svg, i, a:not([href]), label', 'span', 'li, p, tr, td, th, h2, h3, h4'];
     for (const root of roots) {
-      for (const kind of kinds) {
-        const all = found.length < MOST ? root.querySelectorAll(`:is(${kind})${loose}`) : [];
-        for (let i = 0; i < all.length && found.length < MOST; i++) found.push(all[i]);
+      const add = (/** @type {ArrayLike<Element>} */ all) => {
+        for (let i = 0; found.length < MOST && all[i]; i++) found.push(all[i]);
+      };
+      add(root.querySelectorAll(`:is(div, img, svg, i, a:not([href]), label)${loose}`));
+      // Searching a long page for the unlikelier kinds, or for shadow roots, would take longer than its outline.
+      const long = root === document && document.getElementsByTagName('*')[MOST];
+      if (found.length < MOST) add(root.querySelectorAll(`span${long ? ':not(span *)' : ''}${loose}`));
+      if (long) for (const tag of ['li', 'th', 'tr']) add(document.getElementsByTagName(tag));
+      else {
+        add(root.querySelectorAll(`:is(li, p, tr, td, th, h2, h3, h4)${loose}`));
+        for (const { shadowRoot } of root.querySelectorAll('*')) if (shadowRoot) roots.push(shadowRoot);
       }
-      // Searching a long page for shadow roots would take longer than its outline.
-      const hosts = root.querySelectorAll('*');
-      if (hosts.length < MOST) for (const { shadowRoot } of hosts) if (shadowRoot) roots.push(shadowRoot);
     }
     return found;
   }

@@ -12,6 +12,7 @@ export const SCRIPTS = [
   'page/stamp.js',
   'page/regions.js',
   'page/placement.js',
+  'page/view.js',
   'page/sight.js',
   'page/dom.js',
   'page/secrets.js',
