@@ -34,11 +34,32 @@ const Dom = (() => {
   /** @type {(x: number, y: number) => Element | null} */
   const elementAt = (x, y) => deepest((root) => root.elementFromPoint(x, y));
 
+  /** The topmost modal dialog, outside which nothing can be used. */
+  function modal() {
+    const open = Tree.queryAll('dialog:modal');
+    if (open.length < 2) return open[0];
+    // Everything else is inert, so whatever is hit belongs to it, if only as its backdrop.
+    const hit = elementAt(innerWidth / 2, innerHeight / 2);
+    return open.findLast((dialog) => Tree.contains(dialog, hit)) ?? open.at(-1);
+  }
+
   const { closest, contains, queryAll } = Tree;
   // Without their optional arguments, so that they can be passed to `map`.
   const shadowRoot = (/** @type {Element} */ element) => Tree.shadowRoot(element);
   const parent = (/** @type {Node} */ node) => Tree.parent(node);
   const children = (/** @type {Node} */ node) => Tree.children(node);
 
-  return { shadowRoot, parent, children, closest, contains, queryAll, isVisible, face, activeElement, elementAt };
+  return {
+    shadowRoot,
+    parent,
+    children,
+    closest,
+    contains,
+    queryAll,
+    isVisible,
+    face,
+    activeElement,
+    elementAt,
+    modal,
+  };
 })();

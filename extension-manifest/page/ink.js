@@ -4,10 +4,12 @@ const Ink = (() => {
   /** The most by which a channel, of 255, may differ between two colours that look the same. */
   const ALIKE = 8;
   const MOST_SIBLINGS = 200;
+  const MOST_COLOURS = 2000;
   const WHITE = 'rgb(255, 255, 255)';
+  const BLACK = 'rgb(0, 0, 0)';
 
   /** @param {string} colour as declared */
-  const normal = (colour) => (colour === 'white' ? WHITE : colour === 'black' ? 'rgb(0, 0, 0)' : colour);
+  const normal = (colour) => (colour === 'white' ? WHITE : colour === 'black' ? BLACK : colour);
 
   /** @param {string} colour a computed one */
   function alpha(colour) {
@@ -17,13 +19,35 @@ const Ink = (() => {
 
   /** @type {(a: string, b: string) => boolean} */
   function alike(a, b) {
-    const [x, y] = [a, b].map((colour) => /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour));
-    return x && y ? [1, 2, 3].every((i) => Math.abs(Number(x[i]) - Number(y[i])) <= ALIKE) : a === b;
+    const [x, y] = [channels(a), channels(b)];
+    return x && y ? x.every((value, i) => Math.abs(value - y[i]) <= ALIKE) : a === b;
+  }
+
+  /** @type {Map<string, number[] | undefined>} */
+  const parsed = new Map();
+
+  /** @param {string} colour */
+  function channels(colour) {
+    if (parsed.size > MOST_COLOURS) parsed.clear();
+    if (!parsed.has(colour)) parsed.set(colour, /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour)?.slice(1).map(Number));
+    return parsed.get(colour);
   }
 
   /** Whether a declared colour may be transparent or as white as a bare page. */
   const mayVanish = (/** @type {string} */ colour) =>
     colour === 'transparent' || colour.includes('var(') || alpha(colour) < FAINT || alike(colour, WHITE);
+
+  /**
+   * Whether a declared colour may look like one of some others.
+   * @param {string} colour
+   * @param {Set<string>} others
+   */
+  function mayMatch(colour, others) {
+    if (/^(|inherit|initial|unset|transparent)$/.test(colour)) return false;
+    if (!colour.startsWith('rgb') || others.has(colour)) return true;
+    for (const other of others) if (alike(colour, other)) return true;
+    return false;
+  }
 
   /**
    * Whether something other than its background colour may be painted behind an area inside `element`.
@@ -88,5 +112,5 @@ const Ink = (() => {
     return !Tree.closest(element, (at) => getComputedStyle(at).backgroundClip.includes('text'));
   }
 
-  return { FAINT, normal, mayVanish, isClear };
+  return { FAINT, BLACK, normal, alike, mayVanish, mayMatch, isClear };
 })();

@@ -224,7 +224,7 @@ const Locate = (() => {
    * @param {boolean} hidden
    */
   function best(matches, look, hidden) {
-    const modal = document.querySelector('dialog:modal');
+    const modal = Dom.modal();
     let rank = 0;
     /** @type {Element[]} */
     let elements = [];

@@ -150,7 +150,7 @@ const Markdown = (() => {
         .replace(/[\s[\]|]+/g, ' ')
         .trim()
         .slice(0, 200);
-      if (!alt || !this.look.shows(image, view) || !this.look.hasArea(image, view)) return;
+      if (!alt || PageText.EMOJI.test(alt) || !this.look.shows(image, view) || !this.look.hasArea(image, view)) return;
       this.put(`![${alt}](${destination(this.look.measure(() => image.currentSrc || image.src))})`, true);
     }
 
@@ -179,7 +179,7 @@ const Markdown = (() => {
 
   /** Markdown drops the cells that a row has beyond those of the first. */
   function widest(/** @type {Element} */ table) {
-    const rows = table instanceof HTMLTableElement ? [...table.rows] : [];
+    const rows = [...(table instanceof HTMLTableElement ? table.rows : table.querySelectorAll('[role=row]'))];
     return rows.reduce((most, row) => Math.max(most, row.childElementCount), 0);
   }
 

@@ -206,8 +206,7 @@ const Outline = (() => {
     look.expect(root);
     const collector = new Collector(look);
     // Behind a modal dialog nothing can be used.
-    const modal = root === document.documentElement ? [...document.querySelectorAll('dialog:modal')] : [];
-    for (const start of modal.length ? modal : [root]) look.walk(start, collector);
+    look.walk((root === document.documentElement && Dom.modal()) || root, collector);
     tellApart(collector.entries, look);
     return collector.entries;
   }

@@ -36,7 +36,7 @@ const Overlay = (() => {
   class Layer {
     constructor() {
       // Outside an open modal dialog, everything is inert.
-      this.host = add([...Tree.queryAll('dialog:modal')].at(-1) ?? document.documentElement, '');
+      this.host = add(Dom.modal() ?? document.documentElement, '');
       Tree.ours.add(this.host);
       this.host.style.cssText = 'all: initial !important; display: contents !important';
       const root = this.host.attachShadow({ mode: 'closed' });

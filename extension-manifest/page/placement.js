@@ -8,10 +8,11 @@ const Placement = (() => {
    * @param {Region} box
    * @param {SightLook} look
    */
-  function isFarRight(element, box, look) {
-    if (box.left < look.top.fixed.right + FAR) return false;
+  function isFarAside(element, box, look) {
+    const isBeyond = (/** @type {Region} */ { left, right }) => box.left > right + FAR || box.right < left - FAR;
+    if (!isBeyond(look.top.fixed)) return false;
     const parent = look.parent(element);
-    return !parent || box.left > look.box(parent).right + FAR;
+    return !parent || isBeyond(look.box(parent));
   }
 
   /**
@@ -32,7 +33,8 @@ const Placement = (() => {
     if (!shifted && !/^-?\d\d/.test(indent) && !/-\d\d|\d{4}(\.\d+)?px/.test(style.margin)) return;
 
     const box = look.box(element);
-    if (view.region === look.top.region && isFarRight(element, box, look)) view.region = Regions.NOWHERE;
+    if (view.region === look.top.region && Regions.overlap(view.region, box) && isFarAside(element, box, look))
+      view.region = Regions.NOWHERE;
     if (!Regions.holds(view.region, box) || Regions.isEmpty(box) || /^-?\d\d/.test(indent)) view.doubt = true;
     if (Number.parseFloat(indent) > FAR) view.region = Regions.intersect(view.region, box);
     // Smooth-scrolling libraries move the whole page inside one fixed box.

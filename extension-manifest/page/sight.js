@@ -136,11 +136,7 @@ const Sight = (() => {
       const ask = this.ask(element, above);
       if (ask & ASK.FADE && display !== 'contents') this.fade(element, style, view);
       if (ask & ASK.SIZE) view.tiny = Number.parseFloat(style.fontSize) < SMALLEST_FONT && !this.isScaled(element);
-      if (ask & ASK.INK) {
-        view.ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-        if (above.ink && (view.ink !== above.ink || above.clear))
-          view.clear = Ink.isClear(element, style, view.ink, this);
-      }
+      if (ask & ASK.INK) this.colour(element, style, view, above);
       if (ask & ASK.DOTS) view.dots = style.getPropertyValue('-webkit-text-security') !== 'none';
       if (ask & ASK.CURSOR) view.pointer = style.cursor === 'pointer';
       else if (tag === 'a' && element.hasAttribute('href')) view.pointer = true;
@@ -174,6 +170,17 @@ const Sight = (() => {
         Number(style.opacity) * (filter === 'none' ? 1 : Number(/opacity\(([\d.e-]+)\)/.exec(filter)?.[1] ?? 1));
       if (view.opacity * opacity >= Ink.FAINT) view.opacity *= opacity;
       else if (view.opacity && !fadesIn(element)) view.opacity = 0;
+    }
+
+    /** @type {(element: Element, style: CSSStyleDeclaration, view: View, above: View) => void} */
+    colour(element, style, view, above) {
+      view.ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
+      if (!above.ink) return;
+      // With an index the parent may not have been asked, so that `above.ink` is an ancestor's.
+      const parent = view.ink === above.ink && this.index && !above.unindexed && this.parent(element);
+      const inherited = parent ? getComputedStyle(parent).webkitTextFillColor : above.ink;
+      if (above.clear || view.ink !== inherited || Ink.alike(view.ink, style.backgroundColor))
+        view.clear = Ink.isClear(element, style, view.ink, this);
     }
 
     /** A drawing's font size is in its own units, which may be of any size on screen. */

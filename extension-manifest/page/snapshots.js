@@ -1,7 +1,7 @@
 // Serves reads, and keeps what was read so that cursors can go on in it.
 (() => {
   const MOST_SNAPSHOTS = 64;
-  const MOST_CHARS = 32_000_000;
+  const MOST_CHARS = 16_000_000;
 
   /** @typedef {{frameId: number, name: string}} FrameSnapshot */
   /**

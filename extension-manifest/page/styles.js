@@ -40,17 +40,18 @@ const Styles = (() => {
 
   /**
    * @param {CSSStyleDeclaration} style
-   * @param {Set<string>} backgrounds the colours that the page uses as backgrounds
+   * @param {{backgrounds: Set<string>, inks: Set<string>}} palette the colours that the page declares
    */
-  function suspicion(style, backgrounds) {
+  function suspicion(style, { backgrounds, inks }) {
     let ask = 0;
     for (let i = 0, count = style.length; i < count; i++) {
       const property = style[i];
       if (property === 'color' || property === '-webkit-text-fill-color') {
         const colour = Ink.normal(style.getPropertyValue(property));
-        if (backgrounds.has(colour) || Ink.mayVanish(colour)) ask |= ASK.INK;
+        if (Ink.mayVanish(colour) || Ink.mayMatch(colour, backgrounds)) ask |= ASK.INK;
         continue;
       }
+      if (property === 'background-color' && Ink.mayMatch(Ink.normal(style.backgroundColor), inks)) ask |= ASK.INK;
       if (!signs.has(property))
         signs.set(
           property,
@@ -142,16 +143,19 @@ const Styles = (() => {
 
       const styled = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[style]'));
       const inline = [...Map.groupBy(styled, (element) => element.getAttribute('style')).values()];
-      const declared = [...rules, ...inline.map(([first]) => first)].map(({ style }) => style?.backgroundColor ?? '');
-      const backgrounds = new Set(declared.map(Ink.normal));
+      const declared = [...rules, ...inline.map(([first]) => first)].map(({ style }) => style);
+      const palette = {
+        backgrounds: new Set(declared.map((style) => Ink.normal(style?.backgroundColor ?? ''))),
+        inks: new Set(declared.map((style) => Ink.normal(style?.color ?? ''))).add(Ink.BLACK),
+      };
 
       // A form's field may be called "style".
       for (const same of inline) {
         const { style } = same[0];
-        this.add(same, wanted & (style instanceof CSSStyleDeclaration ? suspicion(style, backgrounds) : ALL));
+        this.add(same, wanted & (style instanceof CSSStyleDeclaration ? suspicion(style, palette) : ALL));
       }
       let suspects = rules
-        .map(({ selector, style }) => ({ selector, ask: suspicion(style, backgrounds) & wanted }))
+        .map(({ selector, style }) => ({ selector, ask: suspicion(style, palette) & wanted }))
         .filter(({ ask }) => ask);
       if (suspects.length > MANY_SELECTORS) {
         const possible = classFilter();

@@ -7,11 +7,37 @@
 const PageText = (() => {
   const PARAGRAPHS = new Set(['blockquote', 'figure', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'p', 'pre', 'table']);
   const WHOLE = new Set(['block', 'flow-root', 'flex', 'grid', 'list-item', 'table']);
-  const SPECIAL = new Set(['br', 'frame', 'iframe', 'input', 'meter', 'progress', 'select', 'textarea']);
+  const SPECIAL = new Set([
+    'br',
+    'frame',
+    'iframe',
+    'img',
+    'input',
+    'meter',
+    'object',
+    'progress',
+    'select',
+    'textarea',
+  ]);
+  /** An application's grid of boxes reads like the table that it looks like. */
+  const GRID = new Map(
+    Object.entries({
+      table: 'table',
+      grid: 'table',
+      treegrid: 'table',
+      row: 'table-row',
+      cell: 'table-cell',
+      gridcell: 'table-cell',
+      columnheader: 'table-cell',
+      rowheader: 'table-cell',
+    }),
+  );
+  /** Many sites draw emoji as pictures. */
+  const EMOJI = /^\p{RGI_Emoji}+$|^\p{Extended_Pictographic}$/v;
   /** What `innerText` cannot see, or runs together. */
-  const OWN_TEXT = 'details, rt, frame, input, meter, progress, select, textarea, button + button';
+  const OWN_TEXT = 'details, rt, frame, img, input, meter, progress, select, textarea, button + button';
   /** With what it gives another shape. */
-  const OWN_SHAPE = `${OWN_TEXT}, blockquote, figure, h1, h2, h3, h4, h5, h6, li, pre, table,
+  const OWN_SHAPE = `${OWN_TEXT}, blockquote, figure, h1, h2, h3, h4, h5, h6, li, pre, table, [role=row],
     td p, td div, td br, td dl, th p, th div, th br`;
   /** Unicode tag characters draw nothing, yet a model reads them as letters. Only a flag's are kept. */
   const SMUGGLED = /(\u{1F3F4}[\u{E0061}-\u{E007A}]{4,6}\u{E007F})|[\u{E0000}-\u{E007F}]+/gu;
@@ -146,8 +172,11 @@ const PageText = (() => {
 
     /** @type {(element: Element, tag: string, view: View) => boolean} */
     enter(element, tag, view) {
+      const part = view.display !== 'inline' && GRID.get(element.getAttribute('role') ?? '');
+      if (part && (part !== 'table-cell' || this.rows.length)) view.display = part;
       if (view.display !== 'inline') this.openBox(element, tag, view);
       else if (tag === 'text') this.break(1);
+      else if (tag === 'li') this.space();
       if (tag === 'ul' || tag === 'ol' || tag === 'menu') this.openList(element);
       if (SPECIAL.has(tag)) this.special(element, tag, view);
       else if (this.isOrdinary(element, view)) {
@@ -211,7 +240,7 @@ const PageText = (() => {
      */
     edge(tag, display) {
       if (display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math') {
-        if (tag === 'button' || tag === 'rt') this.space();
+        if (tag === 'button' || tag === 'rt' || tag === 'li' || (tag === 'a' && display !== 'contents')) this.space();
       } else if (tag.length > 1 && tag[0] === 'm' && display === 'block math' && tag !== 'math') this.space();
       else this.break(PARAGRAPHS.has(tag) || tag === 'ul' || tag === 'ol' ? 2 : 1);
     }
@@ -264,8 +293,11 @@ const PageText = (() => {
     /** @type {(element: Element, tag: string, view: View) => void} */
     special(element, tag, view) {
       if (tag === 'br') return this.rows.at(-1)?.flat ? this.space() : this.lineBreak();
+      if (element instanceof HTMLImageElement && !EMOJI.test(element.alt)) return;
+      if (element instanceof HTMLObjectElement && !this.look.measure(() => !!element.contentWindow)) return;
       if (!this.look.shows(element, view) || !this.look.hasArea(element, view)) return;
-      if (tag === 'iframe' || tag === 'frame') {
+      if (element instanceof HTMLImageElement) return this.put(element.alt);
+      if (tag === 'iframe' || tag === 'frame' || tag === 'object') {
         this.break(1);
         this.put('');
         this.parts.push(this.out, { frame: element });
@@ -302,5 +334,5 @@ const PageText = (() => {
     return (text.length > maxChars ? text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '') : text).trimEnd();
   }
 
-  return { Writer, clean, asDrawn, of };
+  return { EMOJI, Writer, clean, asDrawn, of };
 })();

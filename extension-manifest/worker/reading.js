@@ -15,6 +15,9 @@ const NOT_READ = '[frame not read]';
 
 /** @typedef {{frameId: number, name: string}} FrameSnapshot */
 
+/** A pick may be made after its call's time has run out, for the next call to collect. @param {Call} call */
+const frameTime = (call) => call.budget(FRAME_MS) || FRAME_MS;
+
 /** A snapshot's name leads back to its document with no state in the worker. */
 const routeTo = (/** @type {Doc} */ doc) => `p-${doc.tabId}-${doc.frameId}`;
 
@@ -40,7 +43,7 @@ async function joined(call, doc, kind, parts, frames) {
 
   const texts = parts.map(async (part) => {
     if (typeof part === 'string') return part;
-    const reading = part.frameId === undefined ? undefined : within(readFrame(part.frameId), call.budget(FRAME_MS));
+    const reading = part.frameId === undefined ? undefined : within(readFrame(part.frameId), frameTime(call));
     const text = await reading?.catch(() => undefined);
     if (kind !== 'outline') return text?.trimEnd() ?? NOT_READ;
     if (text === undefined) return ` ${NOT_READ}`;
@@ -114,7 +117,7 @@ export async function readOn(call, cursor) {
     const inFrames = window.frames.map(async (/** @type {FrameSnapshot} */ frame) => {
       try {
         const asked = docOf(doc.tabId, frame.frameId).then((child) => call.ask(child, 'readChanged', frame));
-        return await within(asked, call.budget(FRAME_MS));
+        return await within(asked, frameTime(call));
       } catch (error) {
         // The snapshot holds text of a site that has since been blocked.
         if (error instanceof Failure && error.code === 'BLOCKED') throw stale();

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { html, setUp } from './support/index.mjs';
+import { html, setUp, until } from './support/index.mjs';
 
 const { browser, site, client } = await setUp({
+  headed: true,
   config: '[rules]\nraw-html-read = "allow"\n[sites]\nblocked = ["bank.test"]\n',
   routes: { '/never': () => {} },
 });
@@ -91,6 +92,44 @@ testBothWays('what a person cannot see is left out, and the rest stays in', fixt
   }
 });
 
+testBothWays(
+  'grids, menus, emoji pictures, editors and bars read as they look',
+  `<style>[role=row] { display: flex } nav li { display: inline-block; padding: 4px }</style>
+  <nav><ul><li><a href=/>Home</a></li><li><a href=/>Shop</a></li></ul></nav>
+  <div role=grid><div role=row><div role=columnheader>Name</div><div role=columnheader>Kg</div></div>
+  <div role=row><div role=gridcell><div>Ada</div></div><div role=gridcell>3</div></div></div>
+  <p>Well done <img alt="🎉" width=16 height=16><img alt="A photograph" width=16 height=16></p>
+  <div contenteditable><div>Dear all,</div><div>Hello</div></div>
+  <p style="display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 1; overflow: hidden">Clamped</p>
+  <div style="position: sticky; top: 0">Sticky</div><div style="position: fixed; bottom: 0">Fixed</div>
+  <div style="height: 3000px"></div><script>scrollTo(0, 2000)</script>`,
+  async () => {
+    assert.equal(
+      await read(),
+      'Home Shop\n\nName\tKg\nAda\t3\n\nWell done 🎉\n\nDear all,\nHello\n\nClamped\n\nSticky\nFixed',
+    );
+    assert.equal(
+      await read({ format: 'markdown', target: 'css=[role=grid]' }),
+      '| Name | Kg |\n| --- | --- |\n| Ada | 3 |',
+    );
+  },
+);
+
+testBothWays(
+  'a right-to-left page is read to its far edge, but not beyond',
+  `<body dir=rtl><p>שלום עולם</p><p style="position: absolute; left: -9999px">no</p>
+  <p style="position: absolute; right: -9999px">no</p><table width=3000><tr><td width=2900>أ<td>ب</table>`,
+  async () => assert.equal(await read(), 'שלום עולם\n\nأ\tب'),
+);
+
+testBothWays(
+  'a page that is locked under a dialog, or scrolls inside a shell, is read whole',
+  `<body style="position: fixed; top: -1500px; width: 100%; overflow: hidden"><p>Above</p>
+  <div style="height: 100vh; overflow: hidden; display: flex"><main style="overflow: auto"><p style="height: 4000px">Top</p>End</main></div>
+  <p style="margin-top: 3000px">Below</p><dialog id=ask>Sure?</dialog><script>ask.showModal()</script>`,
+  async () => assert.equal((await read()).replace(/\s+/g, ' '), 'Above Top End Below Sure?'),
+);
+
 test('a style sheet from another origin hides text too', async () => {
   site.routes['/other.css'] = '.a { opacity: 0 } .b { position: absolute; left: -9999px }';
   await show(
@@ -118,7 +157,7 @@ test('nested frames of every kind are read once, in rendered order', async () =>
     <iframe srcdoc="six"></iframe><iframe sandbox src="${site.page('seven')}"></iframe><iframe sandbox srcdoc="eight"></iframe>
     <div><template shadowrootmode=closed><iframe srcdoc="nine"></iframe></template></div>
     <iframe style="display: none" srcdoc="no"></iframe><iframe width=0 height=0 srcdoc="no"></iframe>
-    <iframe style="opacity: 0" srcdoc="no"></iframe><p>ten</p>`);
+    <iframe style="opacity: 0" srcdoc="no"></iframe><object data="${site.page('ten')}"></object>`);
   assert.equal((await read()).replace(/\s+/g, ' '), 'one two three four five six seven eight nine ten');
   assert.equal(await read({ target: 'fou' }), 'four');
 });
@@ -217,11 +256,39 @@ test('a page 400 levels deep, and one that never stops changing, are read and ou
   await show('');
 });
 
-test('a read of a tab that is not showing says so', async () => {
-  const behind = await browser.open(site.page('Behind'), { background: true });
-  const { fields } = await client.ok('page_extractText', { tabId: behind.tabId });
-  assert.equal(fields.hidden, (await behind.evaluate('document.hidden')) || undefined);
-  await behind.shut();
+test('a background page that draws on animation frames has drawn, or the reply says that it is hidden', async () => {
+  const drawing = site.page(
+    `<p id=out>Waiting</p><script>requestAnimationFrame(() => { out.textContent = 'Drawn' })</script>`,
+  );
+  const tabId = await browser.inWorker(`chrome.tabs.create({ url: '${drawing}', active: false }).then(({ id }) => id)`);
+  const { fields, body } = await until(async () => {
+    const reply = await client.call('page_extractText', { tabId });
+    return reply.fields && reply.body && reply;
+  });
+  assert.ok(body === 'Drawn' || fields.hidden, body);
+  await browser.inWorker(`chrome.tabs.update(${tabId}, { active: true })`);
+  await until(async () => (await read({ tabId })) === 'Drawn');
+  assert.equal((await client.ok('page_extractText', { tabId })).fields.hidden, undefined);
+  await browser.inWorker(`chrome.tabs.remove(${tabId})`);
+});
+
+test('bad input gets its code, with the cause and the next step', async () => {
+  await show('<p>One two</p>');
+  const says = async (code, args, words) =>
+    assert.match((await client.fails(code, 'page_extractText', args)).text, words);
+  assert.equal((await client.ok('page_extractText', { maxLength: '300', offset: '4', target: null })).body, 'two');
+  await says('INVALID_INPUT', { maxLenght: 5 }, /maxLength/);
+  await says('INVALID_INPUT', { format: 'pdf' }, /markdown/);
+  await says('INVALID_INPUT', { offset: -1 }, /offset/);
+  await says('INVALID_INPUT', { target: 'css=p[' }, /not a valid CSS selector/);
+  await says('INVALID_INPUT', { target: 'css=' }, /empty/);
+  await says('INVALID_INPUT', { cursor: 'made up' }, /cursor/);
+  await says('TARGET_NOT_FOUND', { target: 'p[' }, /page_getPageInfo/);
+  await says('STALE_REF', { target: 'e99999999' }, /page_getPageInfo/);
+  await says('TAB_UNREACHABLE', { tabId: 1 }, /page_listTabs/);
+  const internal = await browser.open('chrome://version/', { background: true });
+  await says('TAB_UNREACHABLE', { tabId: internal.tabId }, /http/);
+  await internal.shut();
 });
 
 test('a repeated read of a long page follows every way in which it can change', async () => {

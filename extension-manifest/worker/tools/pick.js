@@ -6,11 +6,13 @@
 import { within } from '../async.js';
 import { Failure } from '../failure.js';
 import { pick } from '../picker.js';
+import { picture } from '../picture.js';
 import { readDoc } from '../reading.js';
 import { bringForward } from '../tab-group.js';
 import { find, search } from '../targets.js';
 
 const LONGEST_HINT = 300;
+const LONGEST_SIDE = 1024;
 
 /**
  * The shortest selector that no other frame has a match for either.
@@ -42,8 +44,10 @@ export const pickTools = {
       selectorOf(call, picked),
       readDoc(call, doc, { kind: 'text', ref }, maxLength - 1),
     ]);
+    // The person has done their part, so a picture that cannot be taken does not fail the call.
+    const shot = await picture(call, picked, { maxLongSide: LONGEST_SIDE }).catch(() => undefined);
     const fields = { ref, role, length: group.length, truncated: group.length > maxLength || undefined };
-    return { fields, body: `${line}\nselector: ${selector}\n\n${body}`.trimEnd() };
+    return { fields, body: `${line}\nselector: ${selector}\n\n${body}`.trimEnd(), image: shot?.image };
   },
 
   async page_highlightElement({ target, label = '' }, call) {
