@@ -101,6 +101,14 @@
       suppress(event);
     }
 
+    /** @param {string[]} refs */
+    async report(refs) {
+      const named = refs.flatMap((ref) => Refs.peek(ref) ?? []);
+      const faults = [...this.invalid].filter((field) => field.isConnected && !field.validity.valid);
+      const changes = await this.recorder.describe([...new Set([...named, ...this.touched])]);
+      return { changes, invalid: faults.length ? await Forms.reasons(faults) : '' };
+    }
+
     end() {
       this.recorder.stop();
       this.#rest.abort();
@@ -169,8 +177,9 @@
     if (held) Forms.submit(...held);
   });
 
-  Kernel.handle('settle', async ({ id }) => {
-    const watch = watchOf(id);
+  // With `refs`, the elements whose state is to be told in any case, it also reports what has changed.
+  Kernel.handle('settle', async ({ id, refs }) => {
+    const watch = Object.assign(watchOf(id), { expected: undefined });
     const { recorder } = watch;
     const end = Date.now() + RESTLESS_MS;
     // A timer of ours runs after those that the page's handlers set, so theirs have had their effect by then.
@@ -186,16 +195,7 @@
       leaving: watch.leaving,
       downloading: watch.downloading,
       held: watch.held && (await Forms.describe(...watch.held)),
-    };
-  });
-
-  Kernel.handle('receipt', async ({ id, refs }) => {
-    const { recorder, touched, invalid } = watchOf(id);
-    const named = /** @type {string[]} */ (refs).flatMap((ref) => Refs.peek(ref) ?? []);
-    const faults = [...invalid].filter((field) => field.isConnected && !field.validity.valid);
-    return {
-      changes: await recorder.describe([...new Set([...named, ...touched])]),
-      invalid: faults.length ? await Forms.reasons(faults) : '',
+      report: refs && !watch.held ? await watch.report(refs) : undefined,
     };
   });
 })();

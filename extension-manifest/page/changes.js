@@ -61,13 +61,12 @@ const Changes = (() => {
     }
 
     stop() {
-      this.#keep(this.#observer.takeRecords());
       this.#observer.disconnect();
     }
 
     /** @param {Element[]} touched controls whose state is to be told in any case */
     async describe(touched) {
-      this.stop();
+      this.#keep(this.#observer.takeRecords());
       /** @type {Set<Node>} */
       const nodes = new Set(this.#before.hidden.filter((element) => element.checkVisibility(SHOWN)));
       const states = new Set(touched);

@@ -19,6 +19,7 @@ import { find } from './targets.js';
 import { Watches } from './watches.js';
 
 /** @typedef {{form: string, submitter?: string, direct: boolean, facts: Fact[], needed: boolean}} Submission */
+/** @typedef {{leaving: boolean, reports: {changes: string, invalid: string}[]}} Settled */
 /** @typedef {'landed' | 'refused' | 'unseen'} Verdict */
 
 /** How long a page may take over one input. */
@@ -124,8 +125,10 @@ export class Action {
       if (error instanceof Failure) throw error;
       return false;
     });
+    if (landed) return 'landed';
     const verdict = await this.look(doc, 'inputVerdict');
-    if (verdict) return verdict === 'unseen' && !session?.attached ? 'refused' : verdict;
+    // Where the debugger was thrown out in mid-input, only what the page saw whole has landed.
+    if (verdict) return answered ? verdict : landed ? 'landed' : 'refused';
     if (landed || effects.dialog || (answered && effects.navigation)) return 'landed';
     const advice = 'Look at the page before you try again.';
     throw new Failure('OUTCOME_UNKNOWN', `the page went away as the input was sent. ${advice}`);
@@ -251,25 +254,34 @@ export class Action {
     await this.#keys(target, () => this.input.press(doc, key));
   };
 
-  /** Lets the page finish with what was done, and sends a submission that was held back once it has its permit. */
-  async settle() {
+  /**
+   * Lets the page finish with what was done, and sends a submission that was held back once it has its permit.
+   * @param {boolean} [isLast] whether to have each document describe its changes too
+   * @returns {Promise<Settled>}
+   */
+  async settle(isLast = false) {
     const { effects } = this;
-    for (let leaving = false; effects; ) {
+    const refsIn = (/** @type {Doc} */ doc) => this.told.flatMap((target) => (target.doc === doc ? target.ref : []));
+    for (;;) {
       const docs = [...this.watches.docs];
-      const states = await Promise.all(docs.map((doc) => this.look(doc, 'settle')));
-      leaving = states.some((state, index) => state?.leaving || docs[index].gone);
-      effects.downloads.isDue ||= states.some((state) => state?.downloading);
+      const states = await Promise.all(docs.map((doc) => this.look(doc, 'settle', { refs: isLast && refsIn(doc) })));
+      const leaving = states.some((state, index) => state?.leaving || docs[index].gone);
+      if (effects) effects.downloads.isDue ||= states.some((state) => state?.downloading);
       const holder = states.findIndex((state) => state?.held);
       if (holder >= 0) {
         await this.permit(docs[holder], states[holder].held);
         await this.apply(docs[holder], 'submit', states[holder].held);
-      } else if (leaving || !(await effects.answers())) return leaving;
+      } else if (leaving || !(await effects?.answers())) {
+        return { leaving, reports: states.flatMap((state) => state?.report ?? []) };
+      }
     }
-    return false;
   }
 
   /** @returns {Promise<Reply>} */
   async finish() {
-    return receipt(this, await this.settle());
+    const settled = await this.settle(true).catch((error) => {
+      throw error.code === 'DIALOG_OPEN' ? new Failure(error.code, `the action was done, but ${error.message}`) : error;
+    });
+    return receipt(this, settled);
   }
 }

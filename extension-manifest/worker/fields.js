@@ -71,7 +71,10 @@ export async function refuseUnchanged(action, { doc, ref }) {
   if ((await action.look(doc, 'isUnchanged', { ref })) === true) throw notTaken('the field took none of the text.');
 }
 
-/** @type {(action: Action, target: Target, value: string, options: {clear: boolean, commit: boolean}) => Promise<void>} */
+/**
+ * True if the field then holds exactly the value.
+ * @type {(action: Action, target: Target, value: string, options: {clear: boolean, commit: boolean}) => Promise<boolean>}
+ */
 async function type(action, target, value, { clear, commit }) {
   const { field } = await focus(action, target, { select: clear ? 'all' : 'end' });
   const { doc, ref } = field;
@@ -88,6 +91,7 @@ async function type(action, target, value, { clear, commit }) {
   }
   if (outcome === 'refused') throw notTaken('the field did not take the value.');
   if (outcome === 'altered' || outcome === 'reformatted') action.fields.reformatted = true;
+  return outcome === 'same';
 }
 
 /** @type {(action: Action, target: Target, checked: boolean) => Promise<void>} */
@@ -188,18 +192,19 @@ export async function select(action, { doc, ref }, values) {
  * @param {Action} action
  * @param {Target} target
  * @param {string} value
- * @param {{clear?: boolean, commit?: boolean}} [options] `commit` fires a typed field's change event, as leaving it would
+ * @param {{clear?: boolean, commit?: boolean, echo?: boolean}} [options] `commit` fires a typed field's change event,
+ * as leaving it would; without `echo`, the receipt leaves out a text that was taken just as it was given
  * @returns {Promise<{control: Target, secret: boolean}>}
  */
-export async function fill(action, { doc, ref }, value, { clear = true, commit = true } = {}) {
+export async function fill(action, { doc, ref }, value, { clear = true, commit = true, echo = true } = {}) {
   const { how, checked, secret, ...plan } = await action.call.ask(doc, 'planFill', { ref, value });
   const control = { doc, ref: plan.ref };
-  action.told.push(control);
-  if (how === 'type') await type(action, control, value, { clear, commit });
-  else if (how === 'toggle') await toggle(action, control, checked);
+  const isAsGiven = how === 'type' && (await type(action, control, value, { clear, commit }));
+  if (echo || !isAsGiven) action.told.push(control);
+  if (how === 'toggle') await toggle(action, control, checked);
   else if (how === 'select') await select(action, control, [value]);
   else if (how === 'slide') await slide(action, control, value);
-  else {
+  else if (how === 'set') {
     await aim(action.call, control, { typing: true });
     const set = await action.apply(doc, 'setValue', { ref: plan.ref, value });
     const outcome = await action.look(doc, 'readBack', { ref: plan.ref, value: set ?? value, clear: true });

@@ -1,7 +1,7 @@
 // Says what an action caused, so that no second call is needed.
 
 /** @import { Reply } from '../shared/protocol.js' */
-/** @import { Action } from './action.js' */
+/** @import { Action, Settled } from './action.js' */
 /** @import { Call } from './call.js' */
 import { within } from './async.js';
 import { Failure } from './failure.js';
@@ -45,10 +45,10 @@ async function destination(call, tabId) {
 
 /**
  * @param {Action} action
- * @param {boolean} leaving the page has said that it is about to navigate
+ * @param {Settled} settled
  * @returns {Promise<Reply>}
  */
-export async function receipt(action, leaving) {
+export async function receipt(action, { leaving, reports }) {
   const { call, effects } = action;
   /** @type {Record<string, unknown>} */
   const fields = { ...action.fields, synthetic: !action.input.trusted || undefined };
@@ -65,11 +65,9 @@ export async function receipt(action, leaving) {
     fields.url = await destination(call, effects.tabId);
   }
   if (arrived && !effects?.dialog) parts.push(await glance(call, frameId));
-  for (const doc of stage === 'begun' ? [] : action.watches.docs) {
-    const refs = action.told.filter((target) => target.doc === doc).map(({ ref }) => ref);
-    const own = await action.look(doc, 'receipt', { refs });
-    if (own?.invalid) fields.invalid = true;
-    parts.push(own?.invalid, own?.changes);
+  for (const { invalid, changes } of arrived || failed ? [] : reports) {
+    if (invalid) fields.invalid = true;
+    parts.push(invalid, changes);
   }
   const dialog = effects?.dialog;
   if (dialog) return { fields: { ...fields, dialog: dialog.type }, body: shorten(dialog.message) };

@@ -3,6 +3,7 @@
 import { Failure } from './failure.js';
 
 /** @typedef {{tabId: number, frameId: number, documentId: string}} Owner */
+/** @typedef {Owner & {from: number, to: number}} Block */
 
 /** Numbers are claimed on disk this many at a time, so that a restart skips some and repeats none. */
 const CLAIM = 200;
@@ -10,16 +11,19 @@ const MOST_BLOCKS = 2000;
 /** Past this, the next start of the browser begins again at 1, since long refs cost tokens. */
 const RESTART_AFTER = 100_000;
 
-/** In rising order. @type {(Owner & {from: number, to: number})[]} */
+/** In rising order. @type {Block[]} */
 let blocks = [];
 let next = 1;
 let claimed = 1;
 let stored = Promise.resolve();
 
-const loaded = Promise.all([chrome.storage.local.get('refsClaimed'), chrome.storage.session.get('refBlocks')]).then(
+const loaded = Promise.all([chrome.storage.local.get('refsClaimed'), chrome.storage.session.get()]).then(
   ([local, session]) => {
     next = claimed = Number(local.refsClaimed ?? 1);
-    blocks = Array.isArray(session.refBlocks) ? session.refBlocks : [];
+    const kept = Object.keys(session).flatMap((key) =>
+      key.startsWith('refs:') ? [/** @type {Block} */ (session[key])] : [],
+    );
+    blocks = kept.sort((a, b) => a.from - b.from);
   },
 );
 
@@ -39,8 +43,9 @@ export async function takeRefs({ tabId, frameId, documentId }, count) {
   next = to;
   const last = blocks.at(-1);
   if (last?.documentId === documentId && last.to === from) last.to = to;
-  else blocks = [...blocks.slice(1 - MOST_BLOCKS), { tabId, frameId, documentId, from, to }];
-  chrome.storage.session.set({ refBlocks: blocks });
+  else blocks.push({ tabId, frameId, documentId, from, to });
+  for (const block of blocks.slice(-1)) chrome.storage.session.set({ [`refs:${block.from}`]: block });
+  if (blocks.length > MOST_BLOCKS) chrome.storage.session.remove(`refs:${blocks.shift()?.from}`);
   if (to > claimed) {
     claimed = to + CLAIM;
     stored = chrome.storage.local.set({ refsClaimed: claimed });

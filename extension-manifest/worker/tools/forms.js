@@ -45,7 +45,7 @@ export const formTools = {
     let [done, anySecret] = [0, false];
     try {
       for (const { target, value } of fields) {
-        const { secret } = await fill(action, await action.find(target), value);
+        const { secret } = await fill(action, await action.find(target), value, { echo: false });
         anySecret ||= secret;
         done++;
       }
