@@ -75,6 +75,7 @@ const Changes = (() => {
         for (const node of addedNodes) nodes.add(node);
         if (!attributeName || !(target instanceof Element)) continue;
         if (STATE.test(attributeName)) states.add(target);
+        else if (target instanceof HTMLDetailsElement && attributeName === 'open') nodes.add(target);
         else if (!this.#before.whole && REVEALS.test(attributeName) && target.getElementsByTagName('*').length < 60)
           nodes.add(target);
       }

@@ -9,12 +9,13 @@
 /** @import { Key } from './keys.js' */
 import { aim, READY_MS } from './aim.js';
 import { within } from './async.js';
-import { refuseDialog } from './debugger.js';
+import { refuseDialog, sessionOf } from './debugger.js';
 import { unresponsive } from './docs.js';
 import { Effects } from './effects.js';
 import { DocumentGone, Failure } from './failure.js';
 import { SyntheticInput, TrustedInput } from './input.js';
 import { receipt } from './receipt.js';
+import { isRef } from './refs.js';
 import { find } from './targets.js';
 import { Watches } from './watches.js';
 
@@ -36,6 +37,8 @@ export class Action {
   fields = {};
   /** @type {Effects | undefined} */
   effects;
+  /** How many inputs have landed. */
+  #landed = 0;
 
   /**
    * @param {Call} call
@@ -57,7 +60,9 @@ export class Action {
   static async begin(call) {
     const tab = await call.tab();
     refuseDialog(tab.id);
-    const [session] = await Promise.all([call.debug(), call.doc()]);
+    // Under a dialog that we did not see, attaching and asking both hang, so they wait it out together.
+    const answers = sessionOf(tab.id) ? call.doc() : call.doc().then((doc) => call.ask(doc, 'status'));
+    const [session] = await Promise.all([call.debug(), answers]);
     if (!tab.active) await session?.keepDrawing();
     return new Action(call, session, new Watches());
   }
@@ -65,6 +70,24 @@ export class Action {
   /** @param {string} target */
   find(target) {
     return find(this.call, target, { waitMs: READY_MS });
+  }
+
+  /**
+   * Acts on a target. One that is given by name is found again if the page replaces it before any input has landed.
+   * @template T
+   * @param {string} target
+   * @param {(found: Target) => Promise<T>} act
+   */
+  async on(target, act) {
+    for (let attempt = 1; ; attempt++) {
+      const landed = this.#landed;
+      try {
+        return await act(await this.find(target));
+      } catch (error) {
+        const isReplaced = error instanceof Failure && error.code === 'STALE_REF' && !isRef(target);
+        if (!isReplaced || this.#landed > landed || attempt === ATTEMPTS) throw error;
+      }
+    }
   }
 
   /** Call this before anything is done to a document. @param {Doc} doc */
@@ -102,7 +125,14 @@ export class Action {
    * @param {() => Promise<unknown>} send
    * @returns {Promise<Verdict>}
    */
-  async #deliver({ doc, ref }, kind, send) {
+  async #deliver(target, kind, send) {
+    const verdict = await this.#guarded(target, kind, send);
+    if (verdict === 'landed') this.#landed++;
+    return verdict;
+  }
+
+  /** @type {(target: Target, kind: string, send: () => Promise<unknown>) => Promise<Verdict>} */
+  async #guarded({ doc, ref }, kind, send) {
     const { call, session } = this;
     const effects = this.enter(doc);
     if (session && !session.attached) this.input = new SyntheticInput(call);

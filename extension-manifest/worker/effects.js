@@ -24,6 +24,7 @@ export class Effects extends Changes {
   #requestsEnd = 0;
   /** The page is about to open a tab. */
   opening = false;
+  wantsFile = false;
   /** @type {Loads | undefined} */
   #newTab;
   /** @type {Promise<unknown> | undefined} */
@@ -42,11 +43,19 @@ export class Effects extends Changes {
     this.frameLoads = frameId === 0 ? this.loads : new Loads(call, tabId, frameId);
     for (const loads of new Set([this.loads, this.frameLoads])) loads.onChange = () => this.#loadsChanged();
     call.onEnd(onDebugger(tabId, (method, params) => this.#hear(method, params)));
+    // A file chooser would open on the person's screen, where no tool can answer it.
+    const intercept = (/** @type {boolean} */ enabled) =>
+      sessionOf(tabId)
+        ?.send('Page.setInterceptFileChooserDialog', { enabled })
+        .catch(() => {});
+    intercept(true);
+    call.onEnd(() => intercept(false));
   }
 
   /** @type {(method: string, params: any) => void} */
   #hear(method, { requestId, type }) {
     if (method === 'Page.windowOpen') this.opening = true;
+    else if (method === 'Page.fileChooserOpened') this.wantsFile = true;
     else if (method === 'Network.requestWillBeSent' && /^(Fetch|XHR)$/.test(type)) this.#requests.add(requestId);
     else if (/^Network\.loading(Finished|Failed)$/.test(method) && this.#requests.delete(requestId))
       this.#answered = true;

@@ -55,6 +55,7 @@ export async function receipt(action, { leaving, reports }) {
   /** @type {(string | undefined)[]} */
   const parts = [];
   if (effects) Object.assign(fields, await effects.outcome(leaving));
+  if (effects?.wantsFile) fields.hint = 'The page asks for a file. Give it one with page_attachFile, on this target.';
   if (effects?.loads.closed) return { fields: { ...fields, closed: true } };
 
   const { stage = 'idle', error, frameId = 0 } = effects?.navigation ?? {};

@@ -31,7 +31,9 @@ function stoppedAt(error, done, total) {
 export const formTools = {
   async page_fillInput({ target, value, clear, pressEnter }, call) {
     const action = await Action.begin(call);
-    const { control, secret } = await fill(action, await action.find(target), value, { clear, commit: !pressEnter });
+    const { control, secret } = await action.on(target, (found) =>
+      fill(action, found, value, { clear, commit: !pressEnter }),
+    );
     call.note.typedNoSecret = !secret;
     if (!pressEnter) return action.finish();
     const { field } = await focus(action, control, { aimed: false });
@@ -45,14 +47,14 @@ export const formTools = {
     let [done, anySecret] = [0, false];
     try {
       for (const { target, value } of fields) {
-        const { secret } = await fill(action, await action.find(target), value, { echo: false });
+        const { secret } = await action.on(target, (found) => fill(action, found, value, { echo: false }));
         anySecret ||= secret;
         done++;
       }
       call.note = { ...call.note, subject: (await call.tab()).title, typedNoSecret: !anySecret };
       action.fields.filled = done;
       if (submit === undefined) return await action.finish();
-      await action.click(await action.find(submit));
+      await action.on(submit, action.click);
       return submitted(await action.finish());
     } catch (error) {
       throw stoppedAt(error, done, fields.length);
@@ -61,7 +63,7 @@ export const formTools = {
 
   async page_selectOption({ target, values }, call) {
     const action = await Action.begin(call);
-    call.note.typedNoSecret = !(await select(action, await action.find(target), values));
+    call.note.typedNoSecret = !(await action.on(target, (found) => select(action, found, values)));
     return action.finish();
   },
 

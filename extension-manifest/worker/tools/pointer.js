@@ -14,13 +14,13 @@ export const pointerTools = {
     const press = { button, clickCount, modifiers: modifierBits(modifiers) };
     const action = await Action.begin(call);
     if (x !== undefined && y !== undefined) await action.clickAt(() => spotAt(call, { x, y }), press);
-    else await action.click(await action.find(target ?? ''), press);
+    else await action.on(target ?? '', (found) => action.click(found, press));
     return action.finish();
   },
 
   async page_hoverElement({ target }, call) {
     const action = await Action.begin(call);
-    await action.hover(await action.find(target));
+    await action.on(target, (found) => action.hover(found));
     return action.finish();
   },
 
