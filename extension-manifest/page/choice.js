@@ -23,9 +23,13 @@
     const element = trail.at(-1);
     if (!element?.isConnected) return null;
     const { left, top, right, bottom } = element.getBoundingClientRect();
+    if (element.matches('html, body')) return { box: { left, top, right, bottom }, label: 'The whole page' };
     const { role, name } = Lines.identify(element, new Sight.Look());
     const kind = role === 'generic' ? Tree.tag(element) : role;
-    return { box: { left, top, right, bottom }, label: name ? `${kind} · ${name.slice(0, 80).toWellFormed()}` : kind };
+    return {
+      box: { left, top, right, bottom },
+      label: name ? `${kind} · ${name.slice(0, 80).replace(/[\ud800-\udbff]$/, '')}` : kind,
+    };
   }
 
   /** Where a frame's own coordinates start, and how they are scaled. */

@@ -1,27 +1,46 @@
 // What people click although no role says so.
 
-/** @typedef {{count: number, positions: number[]}} Listening which of `Listeners.candidates()` have a click listener */
-
 const Clickables = (() => {
   const INVITING = `[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [onpointerup], [draggable=true],
     [tabindex]:not([tabindex^="-"])`;
   const CONTROLS = 'a[href], button, input, select, textarea, [role], [onclick]';
   const LONGEST_TEXT = 300;
+  /** Listing the listeners of a longer page would take longer than its outline. */
+  const MOST_ELEMENTS = 10_000;
 
   /** @type {WeakSet<Element>} */
   let listening = new WeakSet();
   /** Their ancestors. @type {WeakSet<Node>} */
   let above = new WeakSet();
-  let heard = '';
+  /** By the debugger's number for each. @type {Map<number, WeakRef<Element> | null>} */
+  let heard = new Map();
+
+  /** @typedef {{tag: string, steps: number[]}} Path */
+
+  /** Undefined where the page has changed since the path was made. @param {Path} path */
+  function follow({ tag, steps }) {
+    /** @type {Node | null | undefined} */
+    let at = document;
+    for (const step of steps)
+      at = step < 0 ? (at instanceof Element ? Tree.shadowRoot(at) : null) : at && Tree.ownChildren(at)[step];
+    return at instanceof Element && at.localName === tag ? at : undefined;
+  }
 
   /**
-   * Takes note of the listeners that the worker found, and says whether that is news.
-   * @param {Listening} found
+   * Takes note of the listeners that the worker found, and gives back those whose paths led nowhere.
+   * @param {{ids: number[], paths: Record<number, Path | null>}} found paths only for the nodes that are new
    */
-  function hear({ count, positions }) {
-    const candidates = positions.length ? Listeners.candidates() : [];
-    if (positions.length && candidates.length !== count) return false;
-    const elements = positions.flatMap((position) => candidates[position] ?? []);
+  function hear({ ids, paths }) {
+    const before = heard;
+    heard = new Map();
+    for (const id of ids) {
+      const path = paths[id];
+      const element = path && follow(path);
+      const known = element ? new WeakRef(element) : path === null ? null : before.get(id);
+      if (known !== undefined) heard.set(id, known);
+    }
+    if ([...heard.keys()].join() !== [...before.keys()].join()) Readings.forget('outline');
+    const elements = [...heard.values()].flatMap((known) => known?.deref() ?? []);
     /** @type {Set<Node>} */
     const ancestors = new Set();
     for (const element of elements) Tree.addAncestors(element, ancestors);
@@ -32,9 +51,7 @@ const Clickables = (() => {
       (element.textContent ?? '').trim().length <= LONGEST_TEXT;
     listening = new WeakSet(elements.filter(isTarget));
     above = new WeakSet(ancestors);
-    const before = heard;
-    heard = positions.join();
-    return heard !== before;
+    return ids.filter((id) => !heard.has(id));
   }
 
   /**
@@ -54,5 +71,8 @@ const Clickables = (() => {
 
   const mayBe = (/** @type {Element} */ element) => above.has(element) || listening.has(element);
 
-  return { INVITING, hear, is, mayHold, mayBe };
+  Kernel.handle('wantsListeners', () => !document.getElementsByTagName('*')[MOST_ELEMENTS]);
+  Kernel.handle('listeners', hear);
+
+  return { INVITING, is, mayHold, mayBe };
 })();

@@ -52,6 +52,7 @@
       const { element } = this.layer;
       const bar = Overlay.add(element, 'bar');
       bar.role = 'status';
+      Overlay.add(bar, 'from', 'Browsentic');
       Overlay.add(bar, 'hint', this.hint || 'Point at an element for your agent');
       Overlay.add(bar, 'help', HELP);
       const glass = /** @type {HTMLIFrameElement} */ (Overlay.add(element, 'glass', '', 'iframe'));

@@ -45,7 +45,7 @@ const Lines = (() => {
   function identify(element, look, view = look.viewOf(element), role = Aria.role(element)) {
     let name = Aria.name(element, look, view);
     if (!name && !Roles.WIDGETS.has(role) && !isContainer(role)) {
-      name = PageText.of(element, LONGEST_NAME + 1, look)
+      name = PageText.of(element, 2 * LONGEST_NAME, look)
         .replace(/\s+/g, ' ')
         .trim();
       name ||= element.querySelector('img[alt]:not([alt=""])')?.getAttribute('alt') ?? '';

@@ -14,8 +14,9 @@ const Overlay = (() => {
       overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
     .bar { position: absolute; top: 16px; left: 50%; translate: -50%; box-sizing: border-box; width: max-content;
       max-width: min(560px, 100% - 24px); padding: 10px 16px; border-radius: 10px; background: #1d2424;
-      box-shadow: 0 0 0 1px #fff3, 0 6px 24px #0005; text-align: center; overflow-wrap: anywhere; }
+      box-shadow: 0 0 0 1px #62cdbc99, 0 6px 24px #0005; text-align: center; overflow-wrap: anywhere; }
     .bar.low { top: auto; bottom: 16px; }
+    .from { color: #62cdbc; font-size: 11px; font-weight: 600; letter-spacing: .02em; }
     .hint { font-size: 15px; font-weight: 600; }
     .help { margin-top: 2px; color: #c6cbc8; font-size: 12px; }
     .layer { --accent: #0d7468; }`;

@@ -71,10 +71,9 @@
 
   /**
    * A first read. Where there are frames, or this is one, it gives the parts for the worker to join.
-   * @param {Wish & {kind: ReadingKind, route: string, ref?: string, inner?: boolean, listeners?: Listening}} args
+   * @param {Wish & {kind: ReadingKind, route: string, ref?: string, inner?: boolean}} args
    */
-  async function read({ kind, route, ref, inner, listeners, ...wish }) {
-    if (listeners && Clickables.hear(listeners)) Readings.forget('outline');
+  async function read({ kind, route, ref, inner, ...wish }) {
     const reading = Readings.of(kind, ref ? Refs.element(ref) : (document.documentElement ?? new Image()));
     const parts = await reading.parts;
     const find = wish.find?.trim() ?? '';

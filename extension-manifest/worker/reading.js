@@ -56,7 +56,7 @@ async function joined(call, doc, kind, parts, frames) {
  * The first group of a document, or of one element of it.
  * @param {Call} call
  * @param {Doc} doc
- * @param {{kind: ReadingKind, ref?: string, find?: string, offset?: number, listeners?: Listening}} what
+ * @param {{kind: ReadingKind, ref?: string, find?: string, offset?: number}} what
  */
 export async function readDoc(call, doc, what, maxChars = call.maxChars) {
   const first = await call.ask(doc, 'read', { ...what, route: routeTo(doc), maxChars });
@@ -82,7 +82,7 @@ async function reply(call, doc, { body, group, url, hidden, matches }, changed =
  * The first group of the tab, or of a target in it. A read that a navigation cuts short is made again.
  * @param {Call} call
  * @param {{kind: ReadingKind, target?: string, find?: string, offset?: number}} wish
- * @param {(doc: Doc) => Promise<{listeners?: Listening} | undefined>} [prepare] runs once the document is known
+ * @param {(doc: Doc) => Promise<unknown>} [prepare] runs once the document is known
  * @returns {Promise<Reply>}
  */
 export async function readFirst(call, { target, ...what }, prepare) {
@@ -90,7 +90,8 @@ export async function readFirst(call, { target, ...what }, prepare) {
     const options = { partial: true, hidden: what.kind === 'html' };
     const { doc, ref } =
       target === undefined ? { doc: await call.doc(), ref: undefined } : await find(call, target, options);
-    return reply(call, doc, await readDoc(call, doc, { ...what, ref, ...(await prepare?.(doc)) }));
+    await prepare?.(doc);
+    return reply(call, doc, await readDoc(call, doc, { ...what, ref }));
   }
   return attempt().catch((error) => {
     if (error instanceof DocumentGone) return attempt();

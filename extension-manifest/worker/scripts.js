@@ -2,7 +2,6 @@
 
 export const SCRIPTS = [
   'shared/groups.js',
-  'shared/listeners.js',
   'page/kernel.js',
   'page/refs.js',
   'page/frames.js',

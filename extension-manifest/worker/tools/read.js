@@ -12,7 +12,6 @@ export const readTools = {
     if (cursor) return readOn(call, cursor);
     return readFirst(call, { kind: format, target, find, offset }, async (doc) => {
       if (format === 'html') await call.permit('raw-html-read', doc, [{ label: 'Address', value: doc.url }]);
-      return undefined;
     });
   },
 };
