@@ -3,6 +3,7 @@
 use crate::{
     budget,
     link::{Received, frames, lines},
+    mcp::stdio,
     protocol::{
         native::{FromWorker, ToWorker},
         socket::{FromClient, ToClient},
@@ -67,6 +68,16 @@ pub fn lines(data: &[u8]) {
     if let Ok(args) = serde_json::from_slice(stream) {
         let _ = TOOLS[usize::from(*size) % TOOLS.len()].check(&args);
     }
+}
+
+/// Each line on the MCP server's stdin is read alone, and one that begins as a request is never left unanswered.
+pub fn requests(data: &[u8]) {
+    let mut input = data;
+    while let Some(line) = stdio::next_line(&mut input) {
+        let _ = stdio::understand(&line);
+    }
+    let request = [br#"{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":""#, data, b"\"}}"].concat();
+    assert!(!matches!(stdio::understand(&request), Err(None)));
 }
 
 /// A cursor has one spelling, and groups fit and always move on.

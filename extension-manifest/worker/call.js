@@ -8,7 +8,7 @@ import { attach, sessionOf } from './debugger.js';
 import { docOf } from './docs.js';
 import { DocumentGone, Failure } from './failure.js';
 import { send } from './link.js';
-import { activeTab, moveTo, placeOf, useTab } from './places.js';
+import { activeTab, currentId, moveTo, placeOf, useTab } from './places.js';
 import { isRef, ownerOf, staleRef } from './refs.js';
 import { isBlocked, notAWebPage, originOf, refuseBlocked, siteOf } from './sites.js';
 
@@ -226,7 +226,9 @@ export class Call {
     const fromCursor = typeof cursor === 'string' && /^\d+\.p-(\d+)-/.exec(cursor)?.[1];
     const place = (await placeOf(this.connection)) ?? { pinned: this.run?.tabId, last: this.run?.tabId };
     const remembered = this.acts ? place.last : place.pinned;
-    const id = fromCursor ? Number(fromCursor) : ref ? (await ownerOf(ref)).tabId : (tabId ?? remembered);
+    const id = fromCursor ? Number(fromCursor) : ref ? (await ownerOf(ref)).tabId : currentId(tabId ?? remembered);
+    if (Number(id) >= 2 ** 31)
+      throw new Failure('INVALID_INPUT', 'that cursor was never issued. Leave it out to start again.');
     if (ref && !fromCursor && tabId !== undefined && tabId !== id) {
       throw new Failure('STALE_REF', `${ref.trim()} is not from tab ${tabId}. Leave tabId out, or get a ref there.`);
     }
@@ -290,10 +292,14 @@ export class Call {
   /** The document of one of the tab's frames: by default, the top one. */
   async doc(frameId = 0) {
     const tab = await this.tab();
-    if (tab.discarded) {
-      const advice = 'Wake it with page_navigate {"action": "reload"}.';
-      throw new Failure('TAB_UNREACHABLE', `the browser has put this tab to sleep to save memory. ${advice}`);
+    if (tab.discarded || tab.status === 'unloaded') {
+      const cause = tab.discarded
+        ? 'the browser has put this tab to sleep to save memory'
+        : "this tab's page has crashed";
+      throw new Failure('TAB_UNREACHABLE', `${cause}. Bring it back with page_navigate {"action": "reload"}.`);
     }
+    // The browser freezes tabs that have been in the background for long, and no script runs there until they thaw.
+    if (tab.frozen) await (await this.debug())?.send('Page.setWebLifecycleState', { state: 'active' });
     const doc = await this.race(
       docOf(tab.id, frameId).catch((error) => {
         if (error instanceof DocumentGone) return docOf(tab.id, frameId);

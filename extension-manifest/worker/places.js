@@ -50,6 +50,27 @@ export function moveTo(connection, place) {
   save();
 }
 
+/** The browser gives a tab a new id when it puts it to sleep. By the old id. @type {Map<unknown, number>} */
+const renamed = new Map();
+
+/** The id by which a tab goes now. @param {unknown} tabId */
+export const currentId = (tabId) => renamed.get(tabId) ?? tabId;
+
+chrome.tabs.onReplaced.addListener(async (added, removed) => {
+  for (const [old, id] of renamed) if (id === removed) renamed.set(old, added);
+  renamed.set(removed, added);
+  const run = held.get(removed);
+  if (run) held.set(added, run);
+  await loaded;
+  const follow = (/** @type {number | undefined} */ id) => (id === removed ? added : id);
+  for (const [connection, { pinned, last }] of [...places])
+    moveTo(connection, { pinned: follow(pinned), last: follow(last) });
+});
+
+chrome.tabs.onRemoved.addListener((tabId) => {
+  for (const [old, id] of renamed) if (id === tabId) renamed.delete(old);
+});
+
 /** The person's active tab. */
 export async function activeTab() {
   const [focused] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });

@@ -146,8 +146,24 @@ fn config(root: &dyn TableLike) -> Checked<Config> {
     Ok(config)
 }
 
+/// What pasting from a web page or a word processor leaves in a line, and the eye misses.
+fn pasted(line: &str) -> Option<&'static str> {
+    let setting = line.split('#').next()?;
+    [
+        ("\u{a0}", "it holds a no-break space: type its spaces again"),
+        ("“”‘’", "it holds curly quotes: type straight ones"),
+        ("`", "it holds backticks, which are not part of the settings"),
+    ]
+    .into_iter()
+    .find_map(|(marks, cause)| setting.contains(|mark| marks.contains(mark)).then_some(cause))
+}
+
 pub fn parse(text: &str) -> Result<Config, Fault> {
-    let document = Document::parse(text).map_err(|error| (error.span(), error.message().trim().replace('\n', ", ")));
+    let document = Document::parse(text).map_err(|error| {
+        let start = error.span().and_then(|span| text.get(..span.start)?.rfind('\n')).map_or(0, |end| end + 1);
+        let cause = text[start..].lines().next().and_then(pasted).unwrap_or(error.message());
+        (error.span(), cause.trim().replace('\n', ", "))
+    });
     document.and_then(|document| config(document.as_table())).map_err(|(span, cause)| {
         let before = &text.as_bytes()[..span.map_or(0, |span| span.start.min(text.len()))];
         Fault { line: before.iter().filter(|byte| **byte == b'\n').count() + 1, cause }
@@ -192,6 +208,9 @@ mod tests {
             ("blocked = [\"a.example\"]", 1, "belongs under [sites]"),
             ("[sites]\nblock = []", 2, "only blocked"),
             ("[sites]\nblocked = [\n\"a.example\",\n\"a b\"]", 4, "not a site"),
+            ("[rules]\nrun-code\u{a0}=\u{a0}\"deny\"", 2, "no-break space"),
+            ("[rules]\nrun-code = “deny”", 2, "curly quotes"),
+            ("```toml\n[rules]", 1, "backticks"),
             ("version = 2", 1, "update"),
         ] {
             let fault = parse(text).unwrap_err();
