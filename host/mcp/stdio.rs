@@ -6,13 +6,19 @@ use crate::{
 };
 use rmcp::{
     ErrorData, RoleServer,
-    model::{ClientJsonRpcMessage, ClientRequest, ErrorCode, RequestId, ServerJsonRpcMessage},
+    model::{
+        CallToolResult, ClientJsonRpcMessage, ClientRequest, ContentBlock, ErrorCode, RequestId, ServerJsonRpcMessage,
+    },
     transport::Transport,
 };
 use serde::Deserialize;
 use std::{
     io::{self, BufRead, Read, Write},
-    sync::mpsc as sync,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc as sync,
+    },
     thread,
 };
 use tokio::sync::{mpsc, oneshot};
@@ -20,6 +26,8 @@ use tokio_util::sync::CancellationToken;
 
 /// How much of each end of a line is searched for the id of a request that cannot be read.
 const END_BYTES: usize = 256;
+/// Past this many bytes that the client has not read, calls are refused. At twice as many, stdin is left to wait.
+const MAX_UNREAD: usize = 16 << 20;
 
 /// Each has a thread, since neither can be polled on every system.
 pub struct Stdio {
@@ -28,48 +36,77 @@ pub struct Stdio {
 }
 
 #[derive(Clone)]
-struct Output(sync::Sender<(Vec<u8>, oneshot::Sender<io::Result<()>>)>);
+struct Output {
+    queue: sync::Sender<(Vec<u8>, oneshot::Sender<io::Result<()>>)>,
+    /// The bytes in the queue.
+    unread: Arc<AtomicUsize>,
+}
 
 impl Output {
-    fn write(&self, line: Vec<u8>) -> impl Future<Output = io::Result<()>> + use<> {
+    fn open() -> Self {
+        let (queue, lines) = sync::channel();
+        let output = Self { queue, unread: Arc::default() };
+        let unread = output.unread.clone();
+        thread::spawn(move || {
+            let mut stdout = io::stdout().lock();
+            for (line, done) in lines {
+                let written = stdout.write_all(&line);
+                unread.fetch_sub(line.len(), Relaxed);
+                let _ = done.send(written);
+            }
+        });
+        output
+    }
+
+    fn write(&self, line: Vec<u8>) -> oneshot::Receiver<io::Result<()>> {
         let (done, written) = oneshot::channel();
-        let _ = self.0.send((line, done));
-        async { written.await.map_err(io::Error::other)? }
+        self.unread.fetch_add(line.len(), Relaxed);
+        let _ = self.queue.send((line, done));
+        written
     }
 }
 
 impl Stdio {
     /// `closed` is cancelled as soon as the client has closed stdin.
     pub fn open(closed: CancellationToken) -> Self {
-        let ((feed, input), (output, queue)) = (mpsc::channel(16), sync::channel());
-        let stdio = Self { input, output: Output(output) };
-        let refusals = stdio.output.clone();
+        let ((feed, input), output) = (mpsc::channel(16), Output::open());
+        let stdio = Self { input, output: output.clone() };
         thread::spawn(move || {
             let mut stdin = io::stdin().lock();
             while let Some(line) = next_line(&mut stdin) {
+                let unread = output.unread.load(Relaxed);
                 match understand(&line) {
+                    Ok(ClientJsonRpcMessage::Request(call))
+                        if unread > MAX_UNREAD && matches!(call.request, ClientRequest::CallToolRequest(_)) =>
+                    {
+                        output.write(busy(&call.id));
+                    }
                     Ok(message) => drop(feed.blocking_send(message)),
-                    Err(Some(refusal)) => drop(refusals.write(lines::encode(&refusal))),
+                    Err(Some(refusal)) => drop(output.write(lines::encode(&refusal))),
                     Err(None) => {}
+                }
+                if unread > 2 * MAX_UNREAD {
+                    let _ = output.write(Vec::new()).blocking_recv();
                 }
             }
             closed.cancel();
         });
-        thread::spawn(move || {
-            let mut stdout = io::stdout().lock();
-            for (line, done) in queue {
-                let _ = done.send(stdout.write_all(&line));
-            }
-        });
         stdio
     }
+}
+
+fn busy(id: &RequestId) -> Vec<u8> {
+    let cause = format!("{} MiB of replies are unread, so this call did not run. Read them first.", MAX_UNREAD >> 20);
+    let result = CallToolResult::error(vec![ContentBlock::text(Failure::new(Code::Busy, cause).to_string())]);
+    lines::encode(&serde_json::json!({"jsonrpc": "2.0", "id": id, "result": result}))
 }
 
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.output.write(lines::encode(&message))
+        let written = self.output.write(lines::encode(&message));
+        async { written.await.map_err(io::Error::other)? }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -77,7 +114,7 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.write(Vec::new()).await
+        self.output.write(Vec::new()).await.map_err(io::Error::other)?
     }
 }
 

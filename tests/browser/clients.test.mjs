@@ -66,6 +66,19 @@ test('calls sent together take effect in the order in which they were sent', asy
   assert.equal(await clicksOf(own), 'b');
 });
 
+test('a new tab can be navigated, and the blank and blob: tabs that a page made can be used', async () => {
+  const fresh = await browser.inWorker('chrome.tabs.create({}).then(({id}) => id)');
+  const url = site.page(`<button onclick="open().document.body.append('On blank')">Blank</button>
+    <button onclick="open(URL.createObjectURL(new Blob(['On blob'], {type: 'text/html'})))">Blob</button>`);
+  await client.fails('TAB_UNREACHABLE', 'page_extractText', { tabId: fresh });
+  await client.ok('page_navigate', { tabId: fresh, url });
+  for (const target of ['blank', 'blob']) {
+    const { newTabId: tabId } = (await client.ok('page_clickElement', { tabId: fresh, target })).fields;
+    assert.equal((await client.ok('page_extractText', { tabId })).body, `On ${target}`);
+    await client.ok('page_closeTab', { tabId });
+  }
+});
+
 test('a result over the limit is refused whole after the call went through, and the rest is made to fit', async () => {
   const small = await browser.client({ env: { BROWSENTIC_RESULT_BYTES: '1000' } });
   const long = '語'.repeat(400);

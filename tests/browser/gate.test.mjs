@@ -229,6 +229,22 @@ test('a damaged grants file grants nothing, and is kept aside', async () => {
   );
 });
 
+test('a wait is cut at the margin and carried on by the same call, and only its own timeout is TIMEOUT', async () => {
+  const page = await browser.open(site.page('Not yet'));
+  const hasty = await browser.client({ env: { BROWSENTIC_CALL_MS: '2000' } });
+  const args = { target: 'Ready', tabId: page.tabId, timeoutMs: 60_000 };
+  await hasty.fails('STILL_WAITING', 'page_waitForElement', args);
+  await page.evaluate('document.body.append(" Ready")');
+  const settled = (args) =>
+    until(async () => {
+      const result = await hasty.call('page_waitForElement', args);
+      return result.code !== 'STILL_WAITING' && result;
+    });
+  assert.match((await settled(args)).fields.ref, /^e\d+$/);
+  assert.equal((await settled({ ...args, target: 'Never', timeoutMs: 1800 })).code, 'TIMEOUT');
+  await page.shut();
+});
+
 test('the log names calls, and holds no page text, address or argument', async () => {
   await client.ok('page_openTab', { url: `${site.page('<input aria-label="Zebra">', { title: 'Zebra' })}?zebra` });
   await client.ok('page_fillInput', { target: 'Zebra', value: 'zebra' });

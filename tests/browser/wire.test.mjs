@@ -188,3 +188,34 @@ test('a client gets BUSY past 16 MiB of arguments in flight, and a long call rea
   for (let chunk; !chunk?.last; text += chunk.data) chunk = await host.next({ op: 'chunk' });
   assert(JSON.parse(text).call.args.find === find);
 });
+
+test('a client that does not read its stdout gets BUSY, and every reply once it does', async (t) => {
+  const { home, host } = await start(t);
+  const mcp = pipedServer(home, { BROWSENTIC_RESULT_BYTES: '0' }).initialize();
+  await mcp.next({ id: 'init' });
+  mcp.child.stdout.pause();
+  const image = { mime: 'image/png', data: 'A'.repeat(17 << 20) };
+  mcp.call(1, 'page_screenshot');
+  host.answer((await host.next({ op: 'call' })).id, { image });
+  // Once the reply has begun to arrive, all of it is in the server's queue.
+  await until(() => mcp.child.stdout.readableLength > 0);
+  mcp.call(2, 'page_screenshot');
+  mcp.child.stdout.resume();
+  assert.equal(parse((await mcp.next({ id: 1 })).result).image.data.length, image.data.length);
+  assert.match(parse((await mcp.next({ id: 2 })).result).text, /^BUSY: 16 MiB of replies/);
+  await mcp.end();
+});
+
+test('a client that began before the browser, or names a run that is not going on, is told so', async (t) => {
+  const home = makeHome();
+  const early = await home.client();
+  await early.fails('EXTENSION_OFFLINE', 'page_listTabs');
+  const host = await pipedHost(home);
+  t.after(() => host.end().then(home.remove));
+  const { id, result } = await begin({ host, client: early });
+  host.answer(id, { body: 'now' });
+  assert.equal((await result).body, 'now');
+  const stray = await home.client({ env: { BROWSENTIC_AGENT_RUN: 'unknown' } });
+  await stray.fails('RUN_INACTIVE', 'page_listTabs');
+  assert.match((await stray.ok('browsentic_status')).fields.hint, /^RUN_INACTIVE/);
+});
