@@ -69,7 +69,7 @@ test("a url is fetched with the person's cookies, and a hostile name is stored s
 test('a PDF or picture that opens in a tab is captured', async () => {
   const [pdf, png] = [site.shown('statement.pdf', 'application/pdf'), site.shown('scan.png', 'image/png')];
   await show(`<a target=_blank href="${pdf}">New</a> <a href="${png}">Here</a>
-    <button onclick="fetch('${pdf}').then((r) => r.blob()).then((b) => window.open(URL.createObjectURL(b)))">Blob</button>`);
+    <button onclick="fetch('${pdf}').then((r) => r.blob()).then((b) => window.open(window.URL.createObjectURL(b)))">Blob</button>`);
   for (const [target, name] of [
     ['New', 'statement.pdf'],
     ['Blob', 'statement.pdf'],
