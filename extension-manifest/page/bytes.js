@@ -2,6 +2,7 @@
 const Bytes = (() => {
   const PIECE_BYTES = 512 * 1024;
   const STALLED_MS = 60_000;
+  const ADVICE = 'Load it again. If that fails too, ask the person to save it from its tab and attach it in the panel.';
   const EXTENSIONS = /** @type {Record<string, string>} */ ({ jpeg: 'jpg', 'svg+xml': 'svg', plain: 'txt' });
 
   /** Files on their way in. @type {Map<string, Blob[]>} */
@@ -10,7 +11,7 @@ const Bytes = (() => {
   const leaving = new Map();
 
   /** @param {string} cause */
-  const failed = (cause) => new Kernel.Failure('DOWNLOAD_FAILED', `${cause} Load it again, or capture it by its url.`);
+  const failed = (cause) => new Kernel.Failure('DOWNLOAD_FAILED', `${cause} ${ADVICE}`);
 
   /**
    * @template T
@@ -53,6 +54,9 @@ const Bytes = (() => {
       stop,
     );
     if (!response.ok) throw failed(`the site answered a second request for the file with status ${response.status}.`);
+    if (!url.startsWith('blob:') && response.headers.get('content-type')?.includes('text/html')) {
+      throw failed('the site answered a second request for the file with a web page, such as a login page.');
+    }
     leaving.set(key, { stop, body: response.body?.getReader(), bytes: 0 });
     return { name: nameOf(response), total: Number(response.headers.get('content-length')) || 0 };
   });

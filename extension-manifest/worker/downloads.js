@@ -7,7 +7,7 @@ import { Changes, pause } from './async.js';
 import { DownloadWatch, same } from './download-watch.js';
 import { Failure } from './failure.js';
 import { onHost, send } from './link.js';
-import { isBlocked, originOf, policy } from './sites.js';
+import { isBlocked, originOf, policy, siteOf } from './sites.js';
 
 /** @typedef {{origin: string, name?: string, refused?: keyof typeof REFUSALS}} Known */
 
@@ -31,6 +31,13 @@ export function cancelled(refused) {
   const code = refused === 'program' ? 'DOWNLOAD_REFUSED' : 'BLOCKED';
   return new Failure(code, `the download was cancelled, since ${REFUSALS[refused]}. Leave it to the person.`);
 }
+
+/** @param {string} cause */
+export const failed = (cause) => new Failure('DOWNLOAD_FAILED', `${cause} Nothing was kept.`);
+
+/** The browser distrusts downloads from such an address. @param {string} url */
+export const isPlainHttp = (url) =>
+  !!originOf(url)?.startsWith('http:') && !/^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/.test(siteOf(url) ?? '');
 
 /** Says that some download has changed, or that the host has judged one. */
 export const changes = new Changes();

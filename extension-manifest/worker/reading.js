@@ -34,6 +34,7 @@ async function joined(call, doc, kind, parts, frames) {
   /** @param {number} frameId */
   async function readFrame(frameId) {
     const child = await docOf(doc.tabId, frameId);
+    if (child.type === 'application/pdf') return `[PDF: to read it, page_captureDownload its url ${child.url}]`;
     // A permit for HTML covers one origin. A target inside the frame asks for the frame's own.
     if (kind === 'html' && child.origin !== doc.origin) return undefined;
     const { name, parts } = await call.ask(child, 'read', { kind, route: routeTo(child), inner: true });
@@ -75,7 +76,8 @@ export async function readDoc(call, doc, what, maxChars = call.maxChars) {
  */
 async function reply(call, doc, { body, group, url, hidden, matches }, changed = false) {
   const fields = { url: doc.frameId === 0 ? url : (await call.tab()).url, matches, hidden: hidden || undefined };
-  return { fields: { ...fields, changed: changed || undefined }, body, group };
+  const hint = doc.type === 'application/pdf' ? 'This tab shows a PDF. Read it with page_extractText.' : undefined;
+  return { fields: { ...fields, hint, changed: changed || undefined }, body, group };
 }
 
 /**

@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { after, beforeEach, test } from 'node:test';
 import { fixture, hashOf, megabytes, sha256, startSite } from './files/site.mjs';
 import { launch, until } from './support/index.mjs';
+import { openPanel } from './support/panel.mjs';
 
 const ALLOW = '[rules]\nfile-download = "allow"\n';
 const CAPTURE = 'page_captureDownload';
@@ -81,6 +82,39 @@ test('a PDF or picture that opens in a tab is captured', async () => {
       target,
     );
   }
+});
+
+test('a PDF that opens in a frame, answers a form, or can be fetched only once is captured', async () => {
+  const pdf = fixture('statement.pdf');
+  const once = (headers) => {
+    const url = site.route((_, response) => {
+      if (site.hitsOf(url) > 1) return response.writeHead(200, { 'content-type': 'text/html' }).end('Expired');
+      response.writeHead(200, { 'content-type': 'application/pdf', ...headers }).end(pdf);
+    });
+    return url;
+  };
+  const uncached = { 'cache-control': 'no-store', 'content-disposition': 'inline; filename="May (1).pdf"' };
+  browser.configure(`${ALLOW}form-submission = "allow"\n`);
+  await show(`<form method=post action="${once()}"><button>Post</button></form> <a href="${once(uncached)}">Once</a>
+    <a target=view href="${once()}">Frame</a> <iframe name=view></iframe> <a target=_blank href="${once(uncached)}">Lost</a>`);
+  for (const target of ['Post', 'Once', 'Frame']) {
+    const { fields, body } = await client.ok(CAPTURE, { target, timeoutMs: 20_000 });
+    assert.equal(fields.sha256, sha256(pdf), target);
+    assert.match(body, target === 'Once' ? /^May \(1\)\.pdf$/ : /\.pdf$/);
+  }
+  assert.match((await client.fails('DOWNLOAD_FAILED', CAPTURE, { target: 'Lost' })).text, /with a web page/);
+});
+
+test('a file that the browser holds back as insecure is said to be, with its address', async () => {
+  const plain = (url) => url.replace('127.0.0.1', 'intranet.test');
+  const url = plain(
+    site.file('ledger.xls', function* () {
+      yield 'a,b';
+    }),
+  );
+  await client.ok('page_openTab', { url: plain(site.page(`<a href="${url}">Ledger</a>`)) });
+  const { text, body } = await client.fails('DOWNLOAD_FAILED', CAPTURE, { target: 'Ledger', timeoutMs: 20_000 });
+  assert.deepEqual([/plain http/.test(text), body], [true, url]);
 });
 
 test('a download that the person starts meanwhile, in any tab, is never taken, moved or deleted', async () => {
@@ -206,6 +240,23 @@ test('a long transfer outlasts STILL_WAITING with one request, and a cancel ends
   await until(
     () => site.wasBrokenOff(dropped.url) && !inFolder(downloads).some((name) => name.endsWith('.crdownload')),
   );
+});
+
+test('the panel shows how far a transfer is, and Stop ends it, in its call or after STILL_WAITING', async () => {
+  const hasty = await browser.client({ env: { BROWSENTIC_CALL_MS: '2000' } });
+  const panel = await openPanel(browser);
+  const before = inFolder(store);
+  for (const by of [client, hasty]) {
+    const { url } = heldFile('stopped.txt');
+    const capture = by.fails(by === hasty ? 'STILL_WAITING' : 'CANCELLED', CAPTURE, { url });
+    await until(async () => /stopped\.txt.*4\.0 KB/.test((await panel.rows()).at(-1)), 'the row shows the progress');
+    if (by === hasty) await capture;
+    await panel.press('Stop');
+    await capture;
+    await until(() => site.wasBrokenOff(url) && !inFolder(downloads).some((name) => name.startsWith('stopped')));
+  }
+  assert.deepEqual(inFolder(store), before);
+  await panel.shut();
 });
 
 test('a click or a navigation reports its download, which stays in place and is captured with no second request', async () => {

@@ -1,11 +1,12 @@
 // Reading stored files and PDF tabs, and uploading.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, beforeEach, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { carriedOn, fixture, hashOf, megabytes, sha256, startSite } from './files/site.mjs';
 import { launch, until } from './support/index.mjs';
+import { openPanel } from './support/panel.mjs';
 
 const ALLOW = '[rules]\nfile-download = "allow"\nfile-upload = "allow"\nform-submission = "allow"\n';
 const [READ, ATTACH] = ['page_extractText', 'page_attachFile'];
@@ -95,7 +96,9 @@ test('a tab that shows a PDF reads like a page, behind a cookie and on a blob UR
   assert.ok(groups.length > 1);
   assert.equal(groups.map(({ body }) => body).join(''), whole);
   assert.equal(groups[0].fields.url, url);
-  await client.ok('page_navigate', { url: site.page('Elsewhere') });
+  assert.match((await client.ok('page_getPageInfo')).fields.hint, /page_extractText/);
+  await client.ok('page_navigate', { url: site.page(`<iframe src="${url}"></iframe>`) });
+  assert.ok((await client.ok(READ)).body.includes(`page_captureDownload its url ${url}`));
   await client.fails('STALE_CURSOR', READ, { cursor: groups[0].fields.cursor });
 
   const maker = await browser.open(site.page('Maker'));
@@ -174,6 +177,40 @@ test('an upload that cannot happen is an error, and sends nothing', async () => 
   browser.configure('[rules]\nfile-upload = "deny"\n');
   await client.fails('BLOCKED', ATTACH, { target: 'Any', fileId });
   assert.deepEqual(site.uploads, []);
+});
+
+test("an upload's card names the file, its size, the site, and where a path really leads", async () => {
+  const [real, link] = ['real.txt', 'link.txt'].map((name) => join(realpathSync(browser.home.dir), name));
+  writeFileSync(real, 'x'.repeat(2048));
+  symlinkSync(real, link);
+  await show(site.page(`${SEND}<label>File <input type=file onchange="send('', files)"></label>`, site.shop));
+  browser.configure('');
+  const panel = await openPanel(browser);
+  const declined = client.fails('DECLINED', ATTACH, { target: 'File', path: link });
+  const [card] = await panel.cards(1);
+  for (const words of ['link.txt', real, '2.0 KB', 'localhost']) assert.ok(card.includes(words), card);
+  await panel.press('Deny');
+  await declined;
+  const changed = client.fails('ACTION_FAILED', ATTACH, { target: 'File', path: link });
+  await until(() => panel.count('Deny'));
+  writeFileSync(real, 'something else');
+  await panel.press('Allow');
+  await changed;
+  assert.deepEqual(site.uploads, []);
+  await panel.shut();
+});
+
+test('a form that sends itself once it has a file meets the rule for submissions', async () => {
+  const action = site.page('Received');
+  await show(
+    site.page(`<form method=post action="${action}"><label>File <input type=file onchange="form.submit()"></label>`),
+  );
+  const fileId = await store('sent.txt', 'sent');
+  browser.configure('[rules]\nfile-upload = "allow"\nform-submission = "deny"\n');
+  await client.fails('BLOCKED', ATTACH, { target: 'File', fileId });
+  assert.equal(site.hitsOf(action), 0);
+  browser.configure(ALLOW);
+  assert.equal((await client.ok(ATTACH, { target: 'File', fileId })).fields.url, action);
 });
 
 test('a large file is uploaded whole while the host stays small and other calls answer', async (t) => {

@@ -2,23 +2,23 @@
 
 /** @import { Reply } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
-/** @import { Doc } from '../docs.js' */
-/** @import { Downloads } from '../downloads.js' */
 /** @import { Handlers } from './index.js' */
 import { Action } from '../action.js';
-import { pause, within } from '../async.js';
+import { within } from '../async.js';
 import { refuseDialog } from '../debugger.js';
-import { docOf } from '../docs.js';
 import { followNames, nameOf } from '../download-names.js';
 import { same } from '../download-watch.js';
-import { cancelled, changes, discard, itemOf, known } from '../downloads.js';
+import { cancelled, changes, discard, failed, isPlainHttp, itemOf, known } from '../downloads.js';
 import { Failure, messageOf } from '../failure.js';
+import { followPages, savePdfs, takeFromPage, takeShown } from '../shown-files.js';
 import { originOf, refuseBlocked, siteOf, webUrl } from '../sites.js';
-import { askHost, progressOf, pullFrom } from '../transfer.js';
+import { askHost, progressOf } from '../transfer.js';
 
 const STALLED_MS = 60_000;
 /** The browser has no event for bytes that have arrived. */
 const POLL_MS = 250;
+/** A download that has all its bytes and does not finish for this long is waiting for the person. */
+const HELD_MS = 3000;
 const HARMFUL = ['file', 'url', 'content', 'uncommon', 'host', 'unwanted', 'blockedTooLarge', 'sensitiveContentBlock'];
 
 /** A `timeoutMs` that the caller gave bounds the whole wait. The default bounds only the time with no progress. */
@@ -50,9 +50,6 @@ class Patience {
   }
 }
 
-/** @param {string} cause */
-const failed = (cause) => new Failure('DOWNLOAD_FAILED', `${cause} Nothing was kept.`);
-
 /** @param {string} [reason] the browser's name for it */
 function interrupted(reason = 'USER_CANCELED') {
   const causes = /** @type {Record<string, string>} */ ({
@@ -76,7 +73,7 @@ function interrupted(reason = 'USER_CANCELED') {
  */
 async function collect(call, id, patience, from) {
   const show = progressOf(call);
-  let [bytes, mostBytes, judgedName] = [-1, -1, ''];
+  let [bytes, mostBytes, judgedName, movedAt] = [-1, -1, '', Date.now()];
   for (;;) {
     const item = await itemOf(id);
     if (!item) throw await whyGone(id);
@@ -95,7 +92,14 @@ async function collect(call, id, patience, from) {
       await askHost(call, { type: 'copy', path: item.filename });
       return askHost(call, { type: 'keep', name, url: originOf(item.finalUrl) ?? from.origin });
     }
+    if (item.bytesReceived > bytes || !item.filename) movedAt = Date.now();
     if (item.bytesReceived > bytes) patience.progressed();
+    const isInsecure = [from.origin, item.url, item.finalUrl].some(isPlainHttp) && !item.byExtensionId;
+    if (isInsecure && item.bytesReceived === item.totalBytes && Date.now() - movedAt > HELD_MS) {
+      const cause = 'the browser holds this file back as insecure, since its site uses plain http.';
+      const advice = 'Ask the person to download it, or capture it by its url, which the browser allows:';
+      throw new Failure('DOWNLOAD_FAILED', `${cause} ${advice}`, item.finalUrl.slice(0, 2000));
+    }
     bytes = item.bytesReceived;
     show(bytes, item.totalBytes);
     patience.check(
@@ -124,13 +128,6 @@ async function take(call, id, patience, from) {
   } finally {
     await discard(id);
   }
-}
-
-/** @type {(call: Call, doc: Doc, url: string) => Promise<Reply>} */
-async function takeFromPage(call, doc, url) {
-  const name = await pullFrom(call, doc, url);
-  call.note.subject = name;
-  return askHost(call, { type: 'keep', name, url: doc.origin });
 }
 
 /** @type {(call: Call, id: number, timeoutMs?: number) => Promise<Reply>} */
@@ -197,6 +194,7 @@ async function byTarget(call, target, timeoutMs) {
   const downloads = Object.assign(action.enter(doc).downloads, { link });
   followNames(call);
   const shown = followPages(call, downloads);
+  await savePdfs(call, action.session, downloads);
   await action.click(match);
   downloads.acted();
   await action.settle();
@@ -220,50 +218,6 @@ async function byTarget(call, target, timeoutMs) {
   const [{ item, name }] = downloads.begun;
   const reply = await take(call, item.id, patience, { origin: doc.origin, name });
   return { ...reply, fields: { ...reply.fields, ...(await downloads.fields()) } };
-}
-
-/**
- * The documents that load in the watched tabs from now on, as they come.
- * @param {Call} call
- * @param {Downloads} downloads
- */
-function followPages(call, downloads) {
-  /** @type {{tabId: number, frameId: number, url: string}[]} */
-  const shown = [];
-  const hear = (/** @type {(typeof shown)[number]} */ page) => {
-    if (!downloads.watch.tabs.has(page.tabId) || page.frameId !== 0 || !originOf(page.url)) return;
-    shown.push(page);
-    downloads.changed();
-  };
-  chrome.webNavigation.onCommitted.addListener(hear);
-  call.onEnd(() => chrome.webNavigation.onCommitted.removeListener(hear));
-  return shown;
-}
-
-/**
- * Captures a file that the click opened rather than saved. A web page gives null, since it may yet start a download.
- * @param {Call} call
- * @param {{tabId: number, url: string}} page
- * @param {number} clickedTabId
- * @returns {Promise<Reply | null>}
- */
-async function takeShown(call, { tabId, url }, clickedTabId) {
-  await call.admit(url);
-  // The browser's viewer replaces a PDF's first document a moment after it has committed.
-  const look = async () => {
-    const doc = await docOf(tabId);
-    return { doc, ...(await call.ask(doc, 'shownFile')) };
-  };
-  const shown = await look().catch(() =>
-    pause(POLL_MS)
-      .then(look)
-      .catch(() => undefined),
-  );
-  if (shown?.asksForPassword)
-    throw failed('the site showed a login page in place of the file. Ask the person to sign in.');
-  if (!shown?.isFile) return null;
-  const reply = await takeFromPage(call, shown.doc, url);
-  return { ...reply, fields: { ...reply.fields, ...(tabId === clickedTabId ? { url } : { newTabId: tabId }) } };
 }
 
 /** @satisfies {Partial<Handlers>} */
