@@ -53,9 +53,15 @@
     );
   }
 
+  /** Choosing a suggestion there would run the search. @param {Element} field */
+  const isSearch = (field) =>
+    !!field.closest('search, [role=search]') || field.matches('[name=q], [name=query], [name*=search i]');
+
   /** The control that a target means: itself, or the only field inside it. @param {Element} element */
   function controlOf(element) {
-    if (element instanceof HTMLLabelElement && element.control) return element.control;
+    const named = (element instanceof HTMLLabelElement && element.control) || element;
+    const standIn = Combos.standIn(named, new Sight.Look());
+    if (standIn || named !== element) return standIn ?? named;
     if (element.matches('input, select, textarea, :read-write') || TOGGLES.test(Aria.role(element))) return element;
     const inner = Dom.queryAll('input:not([type=hidden]), select, textarea, [contenteditable]').filter(
       (field) => Dom.contains(element, field) && Dom.face(field),
@@ -114,7 +120,7 @@
     const most = Number(Reflect.get(element, 'maxLength') ?? -1);
     if (most >= 0 && value.length > most)
       throw new Kernel.Failure('INVALID_INPUT', `this field takes at most ${most} characters.`);
-    return { how: 'type', element };
+    return { how: role === 'combobox' && !isSearch(element) ? 'suggest' : 'type', element };
   }
 
   /** The whole value, a secret's too, which therefore never leaves the page. @param {Element} element */
@@ -236,7 +242,9 @@
     const ids = `${element.getAttribute('aria-controls') ?? ''} ${element.getAttribute('aria-owns') ?? ''}`.split(' ');
     const lists = [element, ...ids.flatMap((id) => root.getElementById(id) ?? [])];
     const shown = Dom.queryAll(OPTION).filter(Dom.isVisible);
-    const own = shown.filter((option) => lists.some((list) => Dom.contains(list, option)));
+    let own = shown.filter((option) => lists.some((list) => Dom.contains(list, option)));
+    if (own.length === 0 && !element.matches(':read-write'))
+      own = lists.slice(1).flatMap((list) => [...list.querySelectorAll('button, [role=button]')].filter(Dom.isVisible));
     // A list that the control does not name is the one that its own click opened.
     return own.length || lists.length > 1 || Aria.role(element) === 'listbox'
       ? own
@@ -245,6 +253,8 @@
 
   /** The options that were on the page before a control was opened. @type {WeakMap<Element, Set<Element>>} */
   const others = new WeakMap();
+  /** @type {Element | null} */
+  let focusedBefore = null;
 
   Kernel.handle('planSelect', async ({ ref, values }) => {
     const given = Refs.element(ref);
@@ -258,6 +268,7 @@
     }
     if (native && !element.multiple && values.length !== 1)
       throw new Kernel.Failure('INVALID_INPUT', 'this select takes one value.');
+    focusedBefore = element.getAttribute('aria-expanded') === 'true' ? null : Dom.activeElement();
     if (element.getAttribute('aria-expanded') !== 'true')
       others.set(element, new Set(Dom.queryAll(OPTION).filter(Dom.isVisible)));
     await Refs.reserve(1);
@@ -265,7 +276,6 @@
       ref: Refs.of(element),
       native,
       secret: Secrets.isSecret(element),
-      editable: element.matches(':read-write'),
     };
   });
 
@@ -281,6 +291,25 @@
       !select.isConnected ||
       chosen.every((option) => [...select.selectedOptions].some(({ value }) => value === option.value))
     );
+  });
+
+  Kernel.handle('isOpen', ({ ref }) => Refs.peek(ref)?.getAttribute('aria-expanded') === 'true');
+
+  // A widget may hand the focus to a search field of its own as it opens.
+  Kernel.handle('filterOf', async ({ ref }) => {
+    const [element, active] = [Refs.element(ref), Dom.activeElement()];
+    const field = element.matches(':read-write') ? element : active;
+    if (!field?.matches(':read-write') || (field !== element && field === focusedBefore)) return undefined;
+    await Refs.reserve(1);
+    return Refs.of(field);
+  });
+
+  // Leaves a field as a person would, which is when a select drops text that is none of its options.
+  Kernel.handle('keepsText', async ({ ref }) => {
+    const field = /** @type {HTMLElement} */ (Refs.element(ref));
+    field.blur();
+    await Aim.nextFrame();
+    return !field.isConnected || rawValue(field) !== '';
   });
 
   Kernel.handle('findOption', async ({ ref, value }) => {

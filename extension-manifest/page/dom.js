@@ -5,12 +5,13 @@ const Dom = (() => {
 
   /**
    * What a person sees and presses in order to use an element: itself, or the label of a checkbox, radio button or
-   * file field that the page has hidden in favour of its own drawing. Null if neither is visible.
+   * file field that the page has hidden in favour of its own drawing, or the box around a combobox. Null if none is visible.
    * @param {Element} element
    * @returns {Element | null}
    */
   function face(element, look = new Sight.Look()) {
     if (look.isVisible(element)) return element;
+    if (Combos.isInput(element)) return Combos.face(element, look);
     if (!(element instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(element.type)) return null;
     return [...(element.labels ?? [])].find((label) => look.isVisible(label)) ?? null;
   }

@@ -99,7 +99,8 @@ const Lines = (() => {
    * @param {string} role
    */
   function value(element, role) {
-    if (element.matches('input, select, textarea')) return Secrets.valueOf(element);
+    if (element.matches('input, select, textarea'))
+      return Secrets.valueOf(element) || (Secrets.isSecret(element) ? '' : Combos.chosen(element));
     if (element instanceof HTMLProgressElement)
       return element.position < 0 ? '' : `${Math.round(element.position * 100)}%`;
     if (element instanceof HTMLMeterElement) return String(element.value);
@@ -112,7 +113,7 @@ const Lines = (() => {
     const own = ['name', 'href', 'data-testid', 'id'].map((name) => element.getAttribute(name));
     const titled = element.querySelector('[title]')?.getAttribute('title');
     const icon = (element.querySelector('svg, i') ?? element).getAttribute('class');
-    return [titled, ...own, icon].find((text) => text && text.length > 1);
+    return [Combos.nameBehind(element), titled, ...own, icon].find((text) => text && text.length > 1);
   }
 
   /**

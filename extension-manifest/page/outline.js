@@ -48,7 +48,8 @@ const Outline = (() => {
       const role = Roles.role(element, tag);
       if (Roles.WIDGETS.has(role)) {
         const shown = view.opacity ? this.shows(element, view) : this.look.isVisible(element);
-        if (shown && !this.labelled.has(element)) this.add(element, role, view);
+        const drawn = shown || (role === 'combobox' && Combos.face(element, this.look));
+        if (drawn && !this.labelled.has(element)) this.add(element, role, view);
         if (role === 'listbox') this.containers.push(element);
         else this.control ??= element;
         if (shown && role === 'listbox' && element instanceof HTMLSelectElement) this.addOptions(element);

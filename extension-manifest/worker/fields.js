@@ -9,6 +9,8 @@ import { graphemes, keyFor, parseKey } from './keys.js';
 
 const MOST_SLIDER_STEPS = 500;
 const RETRY_MS = 50;
+/** Suggestions are often fetched only once typing has paused. */
+const SUGGEST_MS = 1000;
 
 /** @param {string} cause */
 const notTaken = (cause) => new Failure('ACTION_FAILED', `${cause} Look at it with page_getPageInfo.`);
@@ -141,20 +143,23 @@ async function optionOf({ call }, { doc, ref }, value, ms) {
   }
 }
 
-/** @type {(action: Action, target: Target, value: string, editable: boolean) => Promise<void>} */
-async function choose(action, target, value, editable) {
+/** @type {(action: Action, target: Target, value: string) => Promise<void>} */
+async function choose(action, target, value) {
+  const { call } = action;
+  const { doc } = target;
   let found = await optionOf(action, target, value, 0);
   if (!found) {
     await action.point(
-      () => aim(action.call, target, { typing: true }),
+      () => aim(call, target, { typing: true }),
       (spot) => action.input.click(spot, {}),
     );
     await action.settle();
-    found = await optionOf(action, target, value, editable ? 0 : READY_MS);
   }
+  const filter = await call.ask(doc, 'filterOf', { ref: target.ref });
+  found ??= await optionOf(action, target, value, filter ? 0 : READY_MS);
   const listed = found;
-  if (editable && (!found || found instanceof Failure)) {
-    const { field } = await focus(action, target, { select: 'all', aimed: false });
+  if (filter && (!found || found instanceof Failure)) {
+    const { field } = await focus(action, { doc, ref: filter }, { select: 'all', aimed: false });
     await action.insert(field, value);
     found = await optionOf(action, target, value, READY_MS);
     if (!found || found instanceof Failure) {
@@ -163,10 +168,34 @@ async function choose(action, target, value, editable) {
     }
   }
   if (!found || found instanceof Failure) {
-    throw listed ?? found ?? notTaken('the control showed no options when it was clicked.');
+    // An open list would cover the next control.
+    if (await call.ask(doc, 'isOpen', { ref: target.ref })) await action.press(await focused(call), parseKey('Escape'));
+    throw listed ?? found ?? notTaken(`the control showed no options${filter ? ' for that text' : ' when it was clicked'}.`);
   }
-  if (!found.chosen) await action.click({ doc: target.doc, ref: found.ref });
+  if (!found.chosen) await action.click({ doc, ref: found.ref });
   await action.settle();
+}
+
+/**
+ * Chooses the option that a combobox's typed text names, since many keep nothing else.
+ * @param {Action} action
+ * @param {Target} target
+ * @param {string} value
+ * @param {boolean} last whether the focus may stay, so that the agent can still choose among the suggestions
+ */
+async function takeSuggestion(action, target, value, last) {
+  const { doc, ref } = target;
+  await action.settle();
+  if (!(await action.look(doc, 'isOpen', { ref }))) return;
+  let found = await optionOf(action, target, value, 0);
+  found ??= await optionOf(action, target, value, SUGGEST_MS);
+  if (found && !(found instanceof Failure)) {
+    if (!found.chosen) await action.click({ doc, ref: found.ref });
+    return void (await action.settle());
+  }
+  if (found && last) action.fields.hint = 'The text is typed, but no option is chosen yet. Click one if one is needed.';
+  else if ((await action.apply(doc, 'keepsText', { ref })) === false)
+    throw found ?? new Failure('INVALID_INPUT', 'this field has no such option. Click it to see those that it has.');
 }
 
 /**
@@ -179,7 +208,7 @@ export async function select(action, { doc, ref }, values) {
   const plan = await action.call.ask(doc, 'planSelect', { ref, values });
   const control = { doc, ref: plan.ref };
   action.told.push(control);
-  if (!plan.native) for (const value of values) await choose(action, control, value, plan.editable);
+  if (!plan.native) for (const value of values) await choose(action, control, value);
   else {
     await aim(action.call, control, { typing: true });
     const held = await action.apply(doc, 'selectNative', { ref: plan.ref, values });
@@ -192,16 +221,19 @@ export async function select(action, { doc, ref }, values) {
  * @param {Action} action
  * @param {Target} target
  * @param {string} value
- * @param {{clear?: boolean, commit?: boolean, echo?: boolean}} [options] `commit` fires a typed field's change event,
- * as leaving it would; without `echo`, the receipt leaves out a text that was taken just as it was given
+ * @param {{clear?: boolean, commit?: boolean, alone?: boolean}} [options] `commit` fires a typed field's change event,
+ * as leaving it would; a field that is not filled `alone` is left, and the receipt omits a text that it took as given
  * @returns {Promise<{control: Target, secret: boolean}>}
  */
-export async function fill(action, { doc, ref }, value, { clear = true, commit = true, echo = true } = {}) {
+export async function fill(action, { doc, ref }, value, { clear = true, commit = true, alone = true } = {}) {
   const { how, checked, secret, ...plan } = await action.call.ask(doc, 'planFill', { ref, value });
   const control = { doc, ref: plan.ref };
   const isAsGiven = how === 'type' && (await type(action, control, value, { clear, commit }));
-  if (echo || !isAsGiven) action.told.push(control);
-  if (how === 'toggle') await toggle(action, control, checked);
+  if (alone || !isAsGiven) action.told.push(control);
+  if (how === 'suggest') {
+    await type(action, control, value, { clear, commit });
+    if (value && clear && commit) await takeSuggestion(action, control, value, alone);
+  } else if (how === 'toggle') await toggle(action, control, checked);
   else if (how === 'select') await select(action, control, [value]);
   else if (how === 'slide') await slide(action, control, value);
   else if (how === 'set') {

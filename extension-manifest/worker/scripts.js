@@ -13,6 +13,7 @@ export const SCRIPTS = [
   'page/placement.js',
   'page/view.js',
   'page/sight.js',
+  'page/combos.js',
   'page/dom.js',
   'page/secrets.js',
   'page/roles.js',

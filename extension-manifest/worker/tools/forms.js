@@ -47,7 +47,7 @@ export const formTools = {
     let [done, anySecret] = [0, false];
     try {
       for (const { target, value } of fields) {
-        const { secret } = await action.on(target, (found) => fill(action, found, value, { echo: false }));
+        const { secret } = await action.on(target, (found) => fill(action, found, value, { alone: false }));
         anySecret ||= secret;
         done++;
       }
