@@ -9,6 +9,7 @@ const Locate = (() => {
     CONTROL: 50,
     CASE: 2,
     IN_MODAL: 4,
+    FIELD: 20,
     VISIBLE: 100,
     REF: 1000,
   };
@@ -18,6 +19,7 @@ const Locate = (() => {
   const INDIRECT = '[aria-labelledby], input, select, textarea, option';
   const NAMING = `${INDIRECT}, [aria-label], [alt], [title], slot`;
   const ROLE_AND_NAME = /^([a-z-]+) +(?:"((?:[^"\\]|\\.)*)"|"(.*)"$|[“'](.*)[”']$)((?: .*)?)$/is;
+  const FIELD_ROLES = /^(\w+box|radio|radiogroup|slider|spinbutton|switch)$/;
   const MOST_NEAR = 5;
 
   /** @typedef {Map<Element, number>} Matches */
@@ -285,10 +287,10 @@ const Locate = (() => {
 
   /**
    * @param {string} target
-   * @param {{partial?: boolean, hidden?: boolean}} [options]
+   * @param {{partial?: boolean, hidden?: boolean, field?: boolean}} [options] `field` prefers what takes a value
    * @returns {{elements: Element[], rank: number, near: Element[]}}
    */
-  function find(target, { partial = false, hidden = false } = {}) {
+  function find(target, { partial = false, hidden = false, field = false } = {}) {
     const given = target.trim();
     if (/^e\d+$/.test(given)) return { elements: [Refs.element(given)], rank: RANK.REF, near: [] };
     const [, form = '', rest = given] = /^(css|text)=(.*)$/is.exec(given) ?? [];
@@ -316,7 +318,12 @@ const Locate = (() => {
       if (rank) return { rank, elements: innermost(elements), near: [] };
     }
 
-    const text = best(byText(new Wanted(rest, partial), look, hidden), look, hidden);
+    const named = byText(new Wanted(rest, partial), look, hidden);
+    // A search box and its button often have the same name.
+    for (const [element, rank] of field ? named : []) {
+      if (FIELD_ROLES.test(Roles.role(element))) named.set(element, rank + RANK.FIELD);
+    }
+    const text = best(named, look, hidden);
     // "main" is more likely the element than a part of some sentence; "Summary" is not.
     const yields = text.rank < RANK.VISIBLE + RANK.CSS && (!text.rank || !/^[A-Z][A-Za-z ]*$/.test(given));
     const selected = !form && yields && byCss(given);

@@ -4,8 +4,8 @@
   /** Catches what no observer sees, such as the end of a transition or a change in a shadow root. */
   const RECHECK_MS = 250;
 
-  Kernel.handle('locate', async ({ target, partial, hidden }) => {
-    const { elements, rank, near } = Locate.find(target, { partial, hidden });
+  Kernel.handle('locate', async ({ target, ...options }) => {
+    const { elements, rank, near } = Locate.find(target, options);
     const listed = elements.slice(0, MOST_LISTED);
     // A ref names its element as it is; a line for it would retire the ref if the name had changed.
     if (/^\s*e\d+\s*$/.test(target)) {

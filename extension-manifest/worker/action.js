@@ -67,9 +67,12 @@ export class Action {
     return new Action(call, session, new Watches());
   }
 
-  /** @param {string} target */
-  find(target) {
-    return find(this.call, target, { waitMs: READY_MS });
+  /**
+   * @param {string} target
+   * @param {{field?: boolean}} [options] with `field`, of namesakes the one that holds a value is meant
+   */
+  find(target, options) {
+    return find(this.call, target, { waitMs: READY_MS, ...options });
   }
 
   /**
@@ -77,12 +80,13 @@ export class Action {
    * @template T
    * @param {string} target
    * @param {(found: Target) => Promise<T>} act
+   * @param {{field?: boolean}} [options]
    */
-  async on(target, act) {
+  async on(target, act, options) {
     for (let attempt = 1; ; attempt++) {
       const landed = this.#landed;
       try {
-        return await act(await this.find(target));
+        return await act(await this.find(target, options));
       } catch (error) {
         const isReplaced = error instanceof Failure && error.code === 'STALE_REF' && !isRef(target);
         if (!isReplaced || this.#landed > landed || attempt === ATTEMPTS) throw error;

@@ -7,7 +7,7 @@ import { DocumentGone, Failure } from './failure.js';
 import { isRef, ownerOf, staleRef } from './refs.js';
 
 /** @typedef {{doc: Doc, ref: string, line: string, visible: boolean}} Match */
-/** @typedef {{partial?: boolean, hidden?: boolean}} Options */
+/** @typedef {{partial?: boolean, hidden?: boolean, field?: boolean}} Options */
 
 const MOST_LISTED = 10;
 

@@ -8,6 +8,8 @@ import { Failure } from '../failure.js';
 import { fill, focus, select } from '../fields.js';
 import { parseKey } from '../keys.js';
 
+const FIELD = { field: true };
+
 /** A submission that the browser's validation stopped did not happen. @param {Reply} reply */
 function submitted(reply) {
   if (!reply.fields.invalid) return reply;
@@ -32,7 +34,7 @@ export const formTools = {
   async page_fillInput({ target, value, clear, pressEnter }, call) {
     const action = await Action.begin(call);
     const { control, secret } = await action.on(target, (found) =>
-      fill(action, found, value, { clear, commit: !pressEnter }),
+      fill(action, found, value, { clear, commit: !pressEnter }), FIELD
     );
     call.note.typedNoSecret = !secret;
     if (!pressEnter) return action.finish();
@@ -47,7 +49,7 @@ export const formTools = {
     let [done, anySecret] = [0, false];
     try {
       for (const { target, value } of fields) {
-        const { secret } = await action.on(target, (found) => fill(action, found, value, { alone: false }));
+        const { secret } = await action.on(target, (found) => fill(action, found, value, { alone: false }), FIELD);
         anySecret ||= secret;
         done++;
       }
@@ -63,7 +65,7 @@ export const formTools = {
 
   async page_selectOption({ target, values }, call) {
     const action = await Action.begin(call);
-    call.note.typedNoSecret = !(await action.on(target, (found) => select(action, found, values)));
+    call.note.typedNoSecret = !(await action.on(target, (found) => select(action, found, values), FIELD));
     return action.finish();
   },
 

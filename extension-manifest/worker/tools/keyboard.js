@@ -14,7 +14,7 @@ import { Watches } from '../watches.js';
 export const keyboardTools = {
   async page_typeText({ text, target }, call) {
     const action = await Action.begin(call);
-    const found = target === undefined ? await focused(call) : await action.find(target);
+    const found = target === undefined ? await focused(call) : await action.find(target, { field: true });
     const { field, editable } = await focus(action, found, {
       select: 'stay',
       aimed: target !== undefined,
