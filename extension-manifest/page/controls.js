@@ -203,6 +203,10 @@
     if (commit) commitEdit(element);
     // A framework puts its own state back, or a mask its format, in a later task.
     await new Promise((resolve) => setTimeout(resolve));
+    // An editor that works the edit out from the DOM may leave its caret inside the new text.
+    if (element instanceof HTMLElement && element.isContentEditable && element === Dom.activeElement()) {
+      getSelection()?.modify('move', 'forward', 'documentboundary');
+    }
     const [now, was] = [rawValue(element), before.get(element) ?? ''];
     const wanted = clear ? value : was + value;
     const letters = (/** @type {string} */ text) => plain(text).replace(/[^\p{L}\p{N}]/gu, '');

@@ -2,6 +2,7 @@
 const Lines = (() => {
   const LONGEST_NAME = 100;
   const LONGEST_VALUE = 200;
+  const MOST_LINES = 100;
   const MOST_OPTIONS = 12;
   const VALUED = new Set([
     'combobox',
@@ -104,13 +105,18 @@ const Lines = (() => {
     if (element instanceof HTMLProgressElement)
       return element.position < 0 ? '' : `${Math.round(element.position * 100)}%`;
     if (element instanceof HTMLMeterElement) return String(element.value);
+    // An editor's lines are paragraphs. Read as such, the value would gain blank lines when it is written back.
+    if (element.matches(':read-write:has(> p)') && element.childElementCount === element.childNodes.length) {
+      const lines = [...element.children].slice(0, MOST_LINES).map((line) => PageText.of(line, LONGEST_VALUE + 1));
+      return lines.join('\n').trimEnd();
+    }
     const given = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
     return given ?? (role === 'listbox' ? '' : PageText.of(element, LONGEST_VALUE + 1));
   }
 
   /** Something to tell a control with no name by, such as an icon button. */
   function clue(/** @type {Element} */ element) {
-    const own = ['name', 'href', 'data-testid', 'id'].map((name) => element.getAttribute(name));
+    const own = ['data-placeholder', 'name', 'href', 'data-testid', 'id'].map((name) => element.getAttribute(name));
     const titled = element.querySelector('[title]')?.getAttribute('title');
     const icon = (element.querySelector('svg, i') ?? element).getAttribute('class');
     return [Combos.nameBehind(element), titled, ...own, icon].find((text) => text && text.length > 1);

@@ -15,7 +15,7 @@ const Locate = (() => {
   };
   const NAMED = `a, area, button, input, select, textarea, summary, fieldset, table, figure, iframe, img, svg, meter,
     progress, output, h1, h2, h3, h4, h5, h6, [role], [aria-label], [aria-labelledby], [title], [contenteditable]`;
-  const ATTRIBUTES = ['aria-label', 'title', 'alt'];
+  const ATTRIBUTES = ['aria-label', 'title', 'alt', 'data-placeholder'];
   const INDIRECT = '[aria-labelledby], input, select, textarea, option';
   const NAMING = `${INDIRECT}, [aria-label], [alt], [title], slot`;
   const ROLE_AND_NAME = /^([a-z-]+) +(?:"((?:[^"\\]|\\.)*)"|"(.*)"$|[“'](.*)[”']$)((?: .*)?)$/is;
@@ -150,7 +150,7 @@ const Locate = (() => {
     for (const element of Tree.queryAll(NAMED)) {
       if (!wanted.mayName(element, look)) continue;
       const rank = wanted.rank(Aria.name(element, look), isControl(element));
-      offer(matches, Combos.standIn(element, look) ?? element, rank || wanted.rank(element.getAttribute('placeholder') ?? '', false));
+      offer(matches, Combos.standIn(element, look) ?? element, rank || wanted.rank(element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? '', false));
     }
     for (let holder of holders(wanted)) {
       if (holder instanceof HTMLSlotElement) holder = Tree.parent(holder) ?? holder;
