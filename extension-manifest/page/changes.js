@@ -35,7 +35,7 @@ const Changes = (() => {
     /** @param {(Document | ShadowRoot)[]} roots */
     constructor(roots) {
       for (const root of roots) {
-        this.#observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+        this.#observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
       }
     }
 
@@ -70,10 +70,17 @@ const Changes = (() => {
       /** @type {Set<Node>} */
       const nodes = new Set(this.#before.hidden.filter((element) => element.checkVisibility(SHOWN)));
       const states = new Set(touched);
-      for (const { type, target, addedNodes, attributeName } of this.records) {
+      /** The attributes whose first old value has been seen. @type {Map<Element, Set<string>>} */
+      const compared = new Map();
+      for (const { type, target, addedNodes, attributeName, oldValue } of this.records) {
         if (type === 'characterData') nodes.add(target);
         for (const node of addedNodes) nodes.add(node);
         if (!attributeName || !(target instanceof Element)) continue;
+        const names = compared.get(target) ?? new Set();
+        if (names.has(attributeName)) continue;
+        compared.set(target, names.add(attributeName));
+        // Toolbars set every button's state again at each key.
+        if (oldValue === target.getAttribute(attributeName)) continue;
         if (STATE.test(attributeName)) states.add(target);
         else if (target instanceof HTMLDetailsElement && attributeName === 'open') nodes.add(target);
         else if (!this.#before.whole && REVEALS.test(attributeName) && target.getElementsByTagName('*').length < 60)

@@ -17,6 +17,7 @@ const Outline = (() => {
   /** Listed only with a name, without which they say nothing. */
   const NAMED_ONLY = new Set(['form', 'group', 'region', 'table']);
   const ITEM = 'tr, li, article, fieldset, [role=row], [role=listitem], [role=article]';
+  const FIELD_TEXT = /^\[[^\]]*\]$/;
   const LONGEST_CONTEXT = 50;
 
   /** @implements {Visitor} */
@@ -289,7 +290,10 @@ const Outline = (() => {
       const listed = new Set(entries.map(({ head }) => head.slice(head.indexOf(' ') + 1)));
       const said = entries.some(({ element }) => element === root && element.matches('input, select, textarea'));
       const text = (said ? '' : PageText.of(piece, left, look)).split('\n');
-      const news = text.filter((row) => row.trim() && !listed.has(Lines.quote(row.trim())));
+      // A field's value, in brackets, is on its own line already.
+      const isTold = (/** @type {string} */ cell) =>
+        !cell.trim() || listed.has(Lines.quote(cell.trim())) || (entries.length > 0 && FIELD_TEXT.test(cell.trim()));
+      const news = text.filter((row) => !row.split('\t').every(isTold));
       // Text has at most half of the room when there are controls to name too.
       const room = entries.length ? Math.ceil(left / 2) : left;
       if (news.length) found.push(news.join('\n').slice(0, room));
@@ -297,6 +301,10 @@ const Outline = (() => {
       left -=
         Math.min(room, news.join('\n').length) + entries.reduce((sum, e) => sum + e.head.length + e.tail.length + 5, 0);
     }
+    tellApart(
+      found.filter((item) => typeof item !== 'string'),
+      look,
+    );
     await Refs.reserve(found.length);
     let out = '';
     for (const item of found) {
