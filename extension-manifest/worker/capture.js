@@ -164,6 +164,10 @@ onHost('disconnected', ({ connection }) => {
   for (const capture of captures)
     if (capture.readers.delete(connection) && !capture.readers.size) capture.endIn(LEFT_MS);
 });
-onLinkChange(() => {
+
+function endAll() {
   for (const capture of captures) capture.end();
-});
+}
+
+onHost('stopped', endAll);
+onLinkChange(endAll);

@@ -8,6 +8,7 @@ import { notify } from './attention.js';
 import { judge } from './conditions.js';
 import { docOf } from './docs.js';
 import { DocumentGone, Failure } from './failure.js';
+import { onHost } from './link.js';
 import { onPanel, publish } from './panels.js';
 import { siteOf } from './sites.js';
 import { docsUnder } from './targets.js';
@@ -191,12 +192,16 @@ export function stopMonitor(monitor) {
   else fail(monitor, 'Stopped', { code: 'CANCELLED', message: 'the monitor was stopped. Start a new one if need be.' });
 }
 
+/** It is kept, so that its agent learns who ended it. @param {Monitor} monitor */
+const endForPerson = (monitor) =>
+  fail(monitor, 'Stopped', { code: 'CANCELLED', message: 'the person ended this monitor. Ask them how to go on.' });
+
 onPanel('stopMonitor', ({ monitorId }) => {
   const monitor = monitors.get(monitorId);
-  if (!monitor) return;
-  if (hasEnded(monitor)) return stopMonitor(monitor);
-  // Kept, so that its agent learns who ended it.
-  fail(monitor, 'Stopped', { code: 'CANCELLED', message: 'the person ended this monitor. Ask them how to go on.' });
+  if (monitor) (hasEnded(monitor) ? stopMonitor : endForPerson)(monitor);
+});
+onHost('stopped', () => {
+  for (const monitor of [...monitors.values()]) if (!hasEnded(monitor)) endForPerson(monitor);
 });
 
 /** @param {{tabId: number}} event */
