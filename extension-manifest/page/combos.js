@@ -60,7 +60,9 @@ const Combos = (() => {
       getComputedStyle(box).display !== 'block' || part.getBoundingClientRect().top < own.bottom;
     return [...box.children]
       .filter((part) => !part.contains(input) && !notes.includes(part.id) && isBeside(part))
-      .filter((part) => !part.matches('button, [role=button], [role=listbox], [class*=placeholder i], [aria-hidden=true]'))
+      .filter(
+        (part) => !part.matches('button, [role=button], [role=listbox], [class*=placeholder i], [aria-hidden=true]'),
+      )
       .filter((part) => !part.querySelector('[role=listbox]'))
       .map((part) => PageText.of(part, 100).trim())
       .filter((text) => /[\p{L}\p{N}]/u.test(text) && text !== Aria.name(input))

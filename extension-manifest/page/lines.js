@@ -119,7 +119,7 @@ const Lines = (() => {
     const own = ['data-placeholder', 'name', 'href', 'data-testid', 'id'].map((name) => element.getAttribute(name));
     const titled = element.querySelector('[title]')?.getAttribute('title');
     const icon = (element.querySelector('svg, i') ?? element).getAttribute('class');
-    return [Combos.nameBehind(element), titled, ...own, icon].find((text) => text && text.length > 1);
+    return [titled, ...own, icon].find((text) => text && text.length > 1);
   }
 
   /**
@@ -129,7 +129,9 @@ const Lines = (() => {
    */
   function details(element, { role, name }) {
     const words = states(element, role);
-    const hint = !name && !isContainer(role) && clue(element);
+    // The widget of a hidden select is often named by its value.
+    const behind = role === 'combobox' && Combos.nameBehind(element);
+    const hint = behind && behind !== name ? behind : !name && !isContainer(role) && clue(element);
     if (hint) words.unshift(`hint=${quote(hint, 40)}`);
     if (VALUED.has(role) || (element instanceof HTMLInputElement && element.type === 'file')) {
       const text = value(element, role);

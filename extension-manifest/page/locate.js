@@ -150,7 +150,12 @@ const Locate = (() => {
     for (const element of Tree.queryAll(NAMED)) {
       if (!wanted.mayName(element, look)) continue;
       const rank = wanted.rank(Aria.name(element, look), isControl(element));
-      offer(matches, Combos.standIn(element, look) ?? element, rank || wanted.rank(element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? '', false));
+      offer(
+        matches,
+        Combos.standIn(element, look) ?? element,
+        rank ||
+          wanted.rank(element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? '', false),
+      );
     }
     for (let holder of holders(wanted)) {
       if (holder instanceof HTMLSlotElement) holder = Tree.parent(holder) ?? holder;

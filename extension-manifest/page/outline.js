@@ -17,7 +17,7 @@ const Outline = (() => {
   /** Listed only with a name, without which they say nothing. */
   const NAMED_ONLY = new Set(['form', 'group', 'region', 'table']);
   const ITEM = 'tr, li, article, fieldset, [role=row], [role=listitem], [role=article]';
-  const FIELD_TEXT = /^\[[^\]]*\]$/;
+  const NO_VALUE = /^\[([ x]|placeholder: [^\]]*)\]$/;
   const LONGEST_CONTEXT = 50;
 
   /** @implements {Visitor} */
@@ -145,7 +145,7 @@ const Outline = (() => {
     }
     const item = boxes.find((box) => box.matches(ITEM)) ?? element.closest('tr, [role=row]');
     for (const box of item ? [item, ...boxes] : boxes) {
-      const title = box.querySelector('h1, h2, h3, h4, h5, h6, [role=heading], legend');
+      const title = box.querySelector('h1, h2, h3, h4, h5, h6, [role=heading], legend, th[scope=row]');
       const sources = title && !title.contains(element) ? [title, box] : [box];
       for (const source of sources) {
         const all = PageText.of(source, LONGEST_CONTEXT + own.length + 2, look).replace(/\s+/g, ' ');
@@ -291,9 +291,11 @@ const Outline = (() => {
       const said = entries.some(({ element }) => element === root && element.matches('input, select, textarea'));
       const text = (said ? '' : PageText.of(piece, left, look)).split('\n');
       // A field's value, in brackets, is on its own line already.
-      const isTold = (/** @type {string} */ cell) =>
-        !cell.trim() || listed.has(Lines.quote(cell.trim())) || (entries.length > 0 && FIELD_TEXT.test(cell.trim()));
-      const news = text.filter((row) => !row.split('\t').every(isTold));
+      const isValue = (/** @type {string} */ cell) =>
+        cell[0] === '[' &&
+        entries.some(({ tail }) => NO_VALUE.test(cell) || tail.includes(`=${Lines.quote(cell.slice(1, -1))}`));
+      const isTold = (/** @type {string} */ cell) => !cell || listed.has(Lines.quote(cell)) || isValue(cell);
+      const news = text.filter((row) => !row.split('\t').every((cell) => isTold(cell.trim())));
       // Text has at most half of the room when there are controls to name too.
       const room = entries.length ? Math.ceil(left / 2) : left;
       if (news.length) found.push(news.join('\n').slice(0, room));

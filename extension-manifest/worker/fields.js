@@ -170,7 +170,9 @@ async function choose(action, target, value) {
   if (!found || found instanceof Failure) {
     // An open list would cover the next control.
     if (await call.ask(doc, 'isOpen', { ref: target.ref })) await action.press(await focused(call), parseKey('Escape'));
-    throw listed ?? found ?? notTaken(`the control showed no options${filter ? ' for that text' : ' when it was clicked'}.`);
+    throw (
+      listed ?? found ?? notTaken(`the control showed no options${filter ? ' for that text' : ' when it was clicked'}.`)
+    );
   }
   if (!found.chosen) await action.click({ doc, ref: found.ref });
   await action.settle();

@@ -33,8 +33,10 @@ function stoppedAt(error, done, total) {
 export const formTools = {
   async page_fillInput({ target, value, clear, pressEnter }, call) {
     const action = await Action.begin(call);
-    const { control, secret } = await action.on(target, (found) =>
-      fill(action, found, value, { clear, commit: !pressEnter }), FIELD
+    const { control, secret } = await action.on(
+      target,
+      (found) => fill(action, found, value, { clear, commit: !pressEnter }),
+      FIELD,
     );
     call.note.typedNoSecret = !secret;
     if (!pressEnter) return action.finish();
