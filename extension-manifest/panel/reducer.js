@@ -15,6 +15,7 @@
  * @property {MonitorView[]} monitors
  * @property {Settings | null} settings
  * @property {Conversation | null} conversation Null until the host has said which is the latest.
+ * @property {string[]} pastRuns Those that had ended when the person left their conversation.
  * @property {AgentInfo[]} agents
  * @property {string | null} chosen
  * @property {{files: FileInfo[], usedBytes: number, capBytes: number} | null} store
@@ -41,6 +42,7 @@ export const INITIAL = {
   monitors: [],
   settings: null,
   conversation: null,
+  pastRuns: [],
   agents: [],
   chosen: null,
   store: null,
@@ -68,7 +70,7 @@ export function reduce(state, action) {
     case 'problem':
       return { ...state, problem: action.problem };
     case 'conversation':
-      return { ...state, conversation: action.conversation };
+      return showing(state, action.conversation);
     case 'turn': {
       const items = state.conversation?.id === action.conversationId ? state.conversation.items : [];
       const conversation = { id: action.conversationId, items, running: action.run };
@@ -77,6 +79,16 @@ export function reduce(state, action) {
     default:
       return state;
   }
+}
+
+/**
+ * @param {State} state
+ * @param {Conversation} conversation
+ * @returns {State}
+ */
+function showing(state, conversation) {
+  const ended = state.conversation?.items.flatMap(({ run, content }) => (content.kind === 'end' ? run : [])) ?? [];
+  return { ...state, conversation, pastRuns: [...new Set([...state.pastRuns, ...ended])] };
 }
 
 /**
@@ -183,7 +195,7 @@ function chatEvent(state, event) {
   const { conversation } = state;
   if (event.type === 'agents') return { ...state, agents: event.agents, chosen: event.chosen };
   if (!conversation || !('conversationId' in event) || event.conversationId !== conversation.id) return state;
-  if (event.type === 'deleted') return { ...state, conversation: NEW_CONVERSATION };
+  if (event.type === 'deleted') return showing(state, NEW_CONVERSATION);
   if (event.type !== 'item') return state;
   const items = upsert(conversation.items, event.item);
   // A call's row can change once more after its turn has ended, which does not start the turn again.
@@ -193,10 +205,10 @@ function chatEvent(state, event) {
 }
 
 /**
- * The rows for the timeline: all but those that the conversation draws in line.
+ * The rows for the timeline: all but those that a conversation draws in line, or has drawn.
  * @param {State} state
  */
-export function timelineRows({ rows, conversation }) {
-  const runs = new Set(conversation?.items.map((item) => item.run));
+export function timelineRows({ rows, conversation, pastRuns }) {
+  const runs = new Set(conversation?.items.map((item) => item.run).concat(pastRuns));
   return rows.filter((row) => row.run === null || !runs.has(row.run));
 }

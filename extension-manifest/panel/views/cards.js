@@ -63,9 +63,9 @@ function createFact({ label, value }) {
   const lines = text.split('\n').length;
   fill(element, '.label', label);
   // A long value scrolls, so say how much there is: blank lines must not hide the end of a script.
-  fill(element, '.extent', lines > 5 ? `${lines} lines` : text.length > 200 ? `${text.length} characters` : null);
-  part(element, '.quoted').textContent = text;
-  element.classList.toggle('short', lines === 1 && text.length + label.length <= 34);
+  const extent = lines > 5 ? `${lines} lines` : text.length > 200 ? `${text.length} characters` : null;
+  fill(element, '.extent', extent);
+  Object.assign(part(element, '.quoted'), { textContent: text }, extent && { tabIndex: 0 });
   return element;
 }
 
@@ -76,6 +76,8 @@ function createCard(card) {
   fill(element, '.asks', RULES[card.rule].asks);
   fill(element, '.origin', card.origin);
   part(element, '.facts').append(...card.facts.map(createFact));
+  const short = card.facts.every(({ label, value }) => label.length + value.length <= 34 && !value.includes('\n'));
+  part(element, '.facts').classList.toggle('short', short);
   part(element, 'h2').id = `card-${card.id}`;
   element.setAttribute('aria-labelledby', `card-${card.id}`);
   for (const choice of /** @type {Choice[]} */ (['allow', 'always', 'deny'])) {
