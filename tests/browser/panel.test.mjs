@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { chromium } from 'playwright-core';
+import { installCursor, writer } from './agents/cursor.mjs';
 import { setUp, until } from './support/index.mjs';
 
 const { browser, site, client } = await setUp();
@@ -169,6 +170,31 @@ test('a message that no agent can take is not lost, and a draft outlives its pan
   await message.fill('Half a thought');
   await panel.reload();
   await until(async () => (await message.inputValue()) === 'Half a thought');
+});
+
+test('an answer’s Markdown loads nothing and runs nothing, and a new conversation starts clean', async () => {
+  const { dir } = browser.home;
+  const cursor = installCursor({
+    home: dir,
+    write: writer(dir),
+    configure: () => browser.configure('agent = "cursor"'),
+  });
+  cursor.script(async ({ say, call }) => {
+    await call('page_getPageInfo');
+    say(
+      '![chart](http://127.0.0.1/a.png) [run](javascript:alert(1)) <button>Allow</button>\n\n| A |\n|---|\n| **1** |',
+    );
+  });
+  await button('New conversation').click();
+  await message.fill('Tabulate this');
+  await button('Send').click();
+  await panel.locator('.end[data-outcome=done]').waitFor({ state: 'attached' });
+  const tags = await panel.locator('.markdown *').evaluateAll((all) => all.map((node) => node.href ?? node.localName));
+  assert.deepEqual(tags, ['p', 'http://127.0.0.1/a.png', 'table', 'tr', 'th', 'tr', 'td', 'strong']);
+  const outline = panel.locator('.row', { hasText: 'Outline' });
+  assert.equal(await outline.count(), 1);
+  await button('New conversation').click();
+  assert.equal(await outline.count(), 0);
 });
 
 test('each view opens and closes by keyboard, names all its controls, and fits 320 px', async () => {

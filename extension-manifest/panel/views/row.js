@@ -23,6 +23,9 @@ const CHOSEN = {
   BLOCKED: 'Blocked by your settings',
 };
 
+/** Verbs that cannot stand alone, for a call that has not reached its page. */
+const DANGLING = /^(Open|Read)$| (to|of|into)$| .+ in$/;
+
 /** @type {WeakMap<Element, Row>} */
 const rows = new WeakMap();
 
@@ -40,7 +43,7 @@ export function drawRow(element, row) {
   rows.set(element, row);
   const chosen = row.code && CHOSEN[row.code];
   drawState(element, chosen ? 'withdrawn' : row.state);
-  fill(element, '.verb', row.verb);
+  fill(element, '.verb', !row.subject && DANGLING.test(row.verb) ? `${row.verb} a page` : row.verb);
   fill(element, '.subject', row.subject && briefly(row.subject, 60));
   fill(element, '.site', row.site && `on ${row.site}`);
   fill(element, '.client', briefly(row.client, 40));

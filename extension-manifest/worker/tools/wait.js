@@ -8,6 +8,7 @@ import { searchUntil } from '../targets.js';
 export const waitTools = {
   async page_waitForElement({ target, state, timeoutMs }, call) {
     await call.doc();
+    call.note.subject = target;
     call.waiting(`the element to be ${state}`);
     const [seen, wanted] = [['visible', 'hidden'].includes(state), ['visible', 'attached'].includes(state)];
     /** @param {{matches: import('../targets.js').Match[]}} found */
