@@ -69,7 +69,7 @@ test('calls sent together take effect in the order in which they were sent', asy
 test('a new tab can be navigated, and the blank and blob: tabs that a page made can be used', async () => {
   const fresh = await browser.inWorker('chrome.tabs.create({}).then(({id}) => id)');
   const url = site.page(`<button onclick="window.open().document.body.append('On blank')">Blank</button>
-    <button onclick="window.open(URL.createObjectURL(new Blob(['On blob'], {type: 'text/html'})))">Blob</button>`);
+    <button onclick="window.open(window.URL.createObjectURL(new Blob(['On blob'], {type: 'text/html'})))">Blob</button>`);
   await client.fails('TAB_UNREACHABLE', 'page_extractText', { tabId: fresh });
   await client.ok('page_navigate', { tabId: fresh, url });
   for (const target of ['blank', 'blob']) {
