@@ -2,6 +2,7 @@
 
 import { within } from './async.js';
 import { Failure } from './failure.js';
+import { isBlocked } from './sites.js';
 
 const IDLE_MS = 8000;
 /** `Page.enable` hangs under a dialog that opened before we attached. */
@@ -147,7 +148,9 @@ chrome.debugger.onDetach.addListener(({ tabId = -1 }) => ended(tabId));
 chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @type {any} */ params) => {
   const session = sessions.get(tabId);
   if (!session) return;
-  if (method === 'Page.javascriptDialogOpening') session.dialog = params;
+  if (method === 'Page.javascriptDialogOpening') {
+    session.dialog = isBlocked(params.url) ? { type: params.type, message: '', url: params.url } : params;
+  }
   if (method === 'Page.javascriptDialogClosed') {
     session.dialog = undefined;
     session.touch();

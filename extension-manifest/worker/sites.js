@@ -3,6 +3,8 @@
 import { Failure } from './failure.js';
 import { onHost } from './link.js';
 
+const MOST_URL_CHARS = 2 << 20;
+
 /** The policy as the host last sent it, which is always before a call. */
 export const policy = { blocked: /** @type {string[]} */ ([]), downloadsDenied: false };
 
@@ -47,6 +49,8 @@ export function webUrl(text) {
   const url = URL.parse(text);
   if (!url)
     throw new Failure('INVALID_INPUT', 'url is not a whole URL. Give one that starts with https:// or http://.');
+  if (url.href.length > MOST_URL_CHARS)
+    throw new Failure('INVALID_INPUT', 'url is over 2 MiB, which no browser loads. Give a shorter one.');
   if (!/^https?:$/.test(url.protocol)) throw notAWebPage(url.href);
   refuseBlocked(url.href);
   return url.href;

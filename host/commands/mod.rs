@@ -74,6 +74,7 @@ impl Profile {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    return_large_blocks();
     run().unwrap_or_else(|error| {
         // A reader such as `head` has all that it wanted.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
@@ -127,4 +128,20 @@ fn block_on<T>(work: impl Future<Output = T>) -> io::Result<T> {
     let result = runtime.block_on(work);
     runtime.shutdown_background();
     Ok(result)
+}
+
+/// glibc otherwise raises this threshold to the largest block so far, and then keeps the memory of one large
+/// screenshot for as long as the process lives.
+fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        unsafe extern "C" {
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+        }
+        mallopt(M_MMAP_THRESHOLD, 1 << 20);
+        mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    }
 }

@@ -8,6 +8,9 @@ use serde_json::Value;
 const IGNORED: &str = "wait_for_previous";
 /// Arguments where an empty string is a value. Anywhere else it is how some models leave one out.
 const MAY_BE_EMPTY: [&str; 2] = ["value", "text"];
+/// Arguments that the page searches by. A longer one would freeze the person's tab for seconds.
+const SEARCHED: [&str; 6] = ["target", "from", "to", "submit", "find", "pattern"];
+const MAX_SEARCHED_CHARS: usize = 10_000;
 const MASK: &str = "••••••";
 
 impl Tool {
@@ -102,6 +105,9 @@ fn convert(name: &str, kind: Kind, value: &Value) -> Result<Value, String> {
     let spells = |word: &str| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word));
     match kind {
         Kind::Text => match value {
+            Value::String(text) if SEARCHED.contains(&name) && text.chars().nth(MAX_SEARCHED_CHARS).is_some() => {
+                Err(must_be(&format!("at most {MAX_SEARCHED_CHARS} characters")))
+            }
             Value::String(_) => Ok(value.clone()),
             Value::Number(_) | Value::Bool(_) => Ok(value.to_string().into()),
             _ => Err(must_be("a string")),

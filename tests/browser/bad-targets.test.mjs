@@ -13,7 +13,7 @@ const PIECES = [
   ...'css= text= CSS= button heading Save Name e e1 e0 99999999999999999999 :has( :not( ::before \\" \\u \ud83d'.split(
     ' ',
   ),
-  ...['__proto__', 'constructor', 'button "', 'constructor "a"', 'a'.repeat(3000), ':is('.repeat(300)],
+  ...['__proto__', 'constructor', 'button "', 'constructor "a"', 'a'.repeat(1200), ':is('.repeat(300)],
 ];
 
 function chooser(seed) {

@@ -1,10 +1,9 @@
 // Load, kills and the life cycle of the link. With LONG=1 each runs at its full size.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BINARY, setUp, until } from './support/index.mjs';
-import { LONG, seeded } from './support/long.mjs';
+import { dataMegabytes, LONG, seeded } from './support/long.mjs';
 
 let onClick;
 const { browser, site, client } = await setUp({
@@ -43,9 +42,8 @@ test('16 clients make many calls with no reply lost or crossed, and the host sta
     }),
   );
   const { now } = browser.memory();
-  const own = /RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${browser.hostPid()}/status`, 'utf8'))[1] / 1024;
+  const own = dataMegabytes(browser.hostPid());
   t.diagnostic(`${16 * rounds} calls; the host holds ${now.toFixed(1)} MB, of which ${own.toFixed(1)} MB are data`);
-  // The code of a debug build alone is about 20 MB.
   assert(own < 10 && (now < 20 || BINARY.includes('/debug/')));
   for (const tabId of tabs) await client.ok('page_closeTab', { tabId });
 });

@@ -161,6 +161,16 @@ test('a blocked frame inside another site gives no text, picture or action', asy
   await page.shut();
 });
 
+test("a blocked frame's dialog is reported without its message", async () => {
+  const inner = site.page('<script>onmessage = () => alert("Vault")</script>', { at: at('bank.test') });
+  const url = site.page(`<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src="${inner}"></iframe>`);
+  await client.ok('page_openTab', { url });
+  yieldsNothing(await client.ok('page_clickElement', { target: 'Go' }));
+  yieldsNothing(await until(() => client.fails('DIALOG_OPEN', 'page_extractText')));
+  yieldsNothing(await client.ok('page_handleDialog', { accept: false }));
+  await client.ok('page_closeTab');
+});
+
 test('a ref or cursor from before a site was blocked gives nothing after', async () => {
   browser.configure('');
   const vault = `${at('bank.test')}/vault`;

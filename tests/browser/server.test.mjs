@@ -103,6 +103,7 @@ test('wrong input is named before any browser is looked for', async () => {
     ['page_extractText', { maxlen: 5 }, /Did you mean maxLength/],
     ['page_extractText', { cursor: 'next' }, /never issued/],
     ['page_extractText', { ['k'.repeat(100_000)]: 1 }, /no argument "k+"…/],
+    ['page_clickElement', { target: 'x'.repeat(10_001) }, /target must be at most 10000 characters/],
     ['page_openTab', { url: null }, /url is missing/],
   ])
     assert.match((await client.fails('INVALID_INPUT', name, args)).text, cause);

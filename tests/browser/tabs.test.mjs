@@ -53,6 +53,7 @@ test('only http(s) pages are reached', async () => {
     await client.fails('TAB_UNREACHABLE', 'page_openTab', { url });
   }
   await client.fails('INVALID_INPUT', 'page_navigate', { url: 'not a url' });
+  await client.fails('INVALID_INPUT', 'page_openTab', { url: `${site.origin}/${'a'.repeat(2 << 20)}` });
   for (const url of ['chrome://version/', `chrome-extension://${browser.extensionId}/panel/panel.html`]) {
     const { tabId, shut } = await browser.open(url);
     await client.fails('TAB_UNREACHABLE', 'page_waitForElement', { target: 'css=body', tabId });

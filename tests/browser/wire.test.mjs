@@ -4,6 +4,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { makeHome, parse, until } from './support/index.mjs';
+import { dataMegabytes } from './support/long.mjs';
 import { frame, pipedHost, pipedServer } from './support/pipes.mjs';
 
 async function start(t, { config, ...options } = {}) {
@@ -181,12 +182,12 @@ test('a client that floods gets BUSY past 64 calls, and one that stops reading h
 test('a client gets BUSY past 16 MiB of arguments in flight, and a long call reaches the browser in chunks', async (t) => {
   const { host } = await start(t);
   const bare = await host.dial();
-  const find = '語'.repeat(2 << 20);
-  for (const id of [1, 2, 3]) bare.send(call(id, { args: { find } }));
+  const value = '語'.repeat(2 << 20);
+  for (const id of [1, 2, 3]) bare.send(call(id, { tool: 'page_fillInput', args: { target: 'Notes', value } }));
   assert.match((await bare.next({ id: 3 })).outcome.Err.message, /^16 MiB of arguments/);
   let text = '';
   for (let chunk; !chunk?.last; text += chunk.data) chunk = await host.next({ op: 'chunk' });
-  assert(JSON.parse(text).call.args.find === find);
+  assert(JSON.parse(text).call.args.value === value);
 });
 
 test('a client that does not read its stdout gets BUSY, and every reply once it does', async (t) => {
@@ -204,6 +205,17 @@ test('a client that does not read its stdout gets BUSY, and every reply once it 
   assert.equal(parse((await mcp.next({ id: 1 })).result).image.data.length, image.data.length);
   assert.match(parse((await mcp.next({ id: 2 })).result).text, /^BUSY: 16 MiB of replies/);
   await mcp.end();
+});
+
+test('the host gives back the memory of large replies', async (t) => {
+  const { host } = await start(t);
+  const bare = await host.dial();
+  for (const megabytes of [12, 6, 6, 0]) {
+    bare.send(call(megabytes));
+    host.answer((await host.next({ op: 'call' })).id, { body: 'x'.repeat(megabytes << 20) });
+    await bare.next({ id: megabytes });
+  }
+  assert(dataMegabytes(host.child.pid) < 5, `${dataMegabytes(host.child.pid)} MB`);
 });
 
 test('a client that began before the browser, or names a run that is not going on, is told so', async (t) => {

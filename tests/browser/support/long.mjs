@@ -1,3 +1,6 @@
+// What the fault tests share.
+import { readFileSync } from 'node:fs';
+
 /** Whether tests run in their long forms, as tests/long has them do. */
 export const LONG = !!process.env.LONG;
 
@@ -9,3 +12,6 @@ export function seeded(seed) {
     return state / 2 ** 32;
   };
 }
+
+/** A process's resident memory without its code, which in a debug build alone is about 20 MB. */
+export const dataMegabytes = (pid) => /RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
