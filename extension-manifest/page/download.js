@@ -2,13 +2,18 @@
 (() => {
   const MOST_KEPT = 50;
   const URL_CHARS = 1000;
-  /** When real clicks and presses of Enter came. @type {number[]} */
+  /** When real clicks, shortcuts and presses of Enter came. @type {number[]} */
   let presses = [];
+  /** @type {PromiseWithResolvers<number>} */
+  let nextPress = Promise.withResolvers();
 
   /** @param {Event} event */
   function hear(event) {
-    const isPress = !(event instanceof KeyboardEvent) || event.key === 'Enter';
-    if (event.isTrusted && isPress) presses = [...presses.slice(-MOST_KEPT), Date.now()];
+    const isPress = !(event instanceof KeyboardEvent) || event.key === 'Enter' || event.ctrlKey || event.metaKey;
+    if (!event.isTrusted || !isPress) return;
+    presses = [...presses.slice(-MOST_KEPT), Date.now()];
+    nextPress.resolve(Date.now());
+    nextPress = Promise.withResolvers();
   }
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, hear, { capture: true, passive: true });
 
@@ -23,6 +28,8 @@
   Kernel.handle('saved', ({ url, from }) => saved.some((one) => one.at >= from && one.url === url.slice(0, URL_CHARS)));
 
   Kernel.handle('pressed', ({ from, to }) => presses.some((at) => at > from && at <= to));
+
+  Kernel.handle('nextPress', () => nextPress.promise);
 
   Kernel.handle('linkOf', ({ ref }) => {
     const link = Dom.closest(Refs.element(ref), (element) => element instanceof HTMLAnchorElement);

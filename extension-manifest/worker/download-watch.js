@@ -13,13 +13,14 @@ import { docOf } from './docs.js';
  * @property {string} url
  * @property {string} finalUrl
  * @property {number} at
+ * @property {boolean} isTyped No page asked for it, so it came from the address bar, a bookmark or page_navigate.
  * @property {number} [status]
  * @property {string} [error]
  * @property {boolean} [isAttachment]
  * @property {boolean} [used] A download has been traced to it.
  */
 /** @typedef {{item: Item, at: number, request?: Traced}} Unowned */
-/** @typedef {{item: Item, askedAt: number, name?: string}} Begun */
+/** @typedef {{item: Item, askedAt: number, isTyped?: boolean, name?: string}} Begun */
 
 /** The debugger's event and the download's own come in either order, but this close together. */
 const TOGETHER_MS = 2000;
@@ -99,8 +100,8 @@ export class DownloadWatch {
   }
 
   /** @param {chrome.webRequest.OnBeforeRequestDetails} details */
-  asked({ requestId, tabId, url, timeStamp }) {
-    const first = this.#requests.get(requestId) ?? { tabId, url, at: timeStamp };
+  asked({ requestId, tabId, url, timeStamp, initiator }) {
+    const first = this.#requests.get(requestId) ?? { tabId, url, at: timeStamp, isTyped: !initiator };
     this.#requests.set(requestId, { ...first, finalUrl: url });
   }
 
@@ -172,7 +173,7 @@ export class DownloadWatch {
       if (isElsewhere || !(claim || (request && request.tabId >= 0))) return true;
       this.#claims = this.#claims.filter((other) => other !== claim);
       if (!claim) this.#traced.push(item.finalUrl);
-      this.#onBegun({ item, askedAt: request?.at ?? at, name: claim?.name });
+      this.#onBegun({ item, askedAt: request?.at ?? at, isTyped: request?.isTyped, name: claim?.name });
       return false;
     });
     this.#onChange();

@@ -2,6 +2,7 @@
 // their ids; only an id that was reported can be captured.
 
 /** @import { Call } from './call.js' */
+/** @import { Doc } from './docs.js' */
 /** @import { Begun, Item } from './download-watch.js' */
 import { Changes, pause } from './async.js';
 import { DownloadWatch, same } from './download-watch.js';
@@ -14,8 +15,6 @@ import { isBlocked, originOf, policy, siteOf } from './sites.js';
 /** How long after its call a download may still be the action's doing, and how long a slow server is given. */
 const LINGER_MS = 5000;
 const SLOW_SERVER_MS = 120_000;
-/** A download that follows the person's own click this closely is theirs. */
-const PRESS_MS = 2000;
 const NAMING_MS = 2000;
 /** How long a receipt waits for the server of a download that the page has asked for. */
 const ANSWER_MS = 15_000;
@@ -99,6 +98,8 @@ export class Downloads extends Changes {
   link;
   /** Something has said that a download is on its way. */
   isDue = false;
+  /** When the person next clicked in the tab. Whatever is asked for after that may be theirs. */
+  pressedAt = Infinity;
   startedAt = Date.now();
   #call;
   /** A capture keeps the first download for itself. */
@@ -134,6 +135,12 @@ export class Downloads extends Changes {
   /** Says that the agent's own input is over, so any later click in the tab is somebody else's. */
   acted() {
     this.#actedAt = Math.min(this.#actedAt, Date.now());
+  }
+
+  /** Hears of the person's click at once, since it may end the document that knows of it. @param {Doc} doc */
+  async hearPress(doc) {
+    const at = await doc.ask('nextPress', {}, { signal: this.#call.signal, patient: true }).catch(() => Infinity);
+    this.pressedAt = Math.min(this.pressedAt, at);
   }
 
   /** Whether a request that the tabs made by then has had no answer yet. */
@@ -202,7 +209,7 @@ export class Downloads extends Changes {
   }
 
   /** @param {Begun} begun */
-  async #isOurs({ item, askedAt }) {
+  async #isOurs({ item, askedAt, isTyped }) {
     const { link } = this;
     const newest = latest.get(this.#tabId) ?? this;
     if (newest !== this && askedAt >= newest.startedAt) return false;
@@ -210,7 +217,7 @@ export class Downloads extends Changes {
     if (link && this.watch.requests.some(({ url, status, error }) => same(url, link) && !status && !error))
       return false;
     if (askedAt <= this.#actedAt) return true;
-    const between = { from: Math.max(this.#actedAt, askedAt - PRESS_MS), to: askedAt };
-    return !(await this.watch.anyPage('pressed', between));
+    if (isTyped || askedAt >= this.pressedAt) return false;
+    return !(await this.watch.anyPage('pressed', { from: this.#actedAt, to: askedAt }));
   }
 }

@@ -26,8 +26,9 @@ export async function savePdfs(call, session, downloads) {
     /** @type {{name: string, value: string}[]} */
     const headers = params.responseHeaders ?? [];
     const header = (/** @type {string} */ wanted) => headers.find(({ name }) => name.toLowerCase() === wanted);
+    const isOver = downloads.begun.length > 0 || downloads.pressedAt < Infinity;
     const isPdf = responseCode === 200 && /^application\/pdf/i.test(header('content-type')?.value ?? '');
-    if (!isPdf || downloads.begun.length > 0 || (request.method === 'GET' && isPlainHttp(request.url))) {
+    if (!isPdf || isOver || (request.method === 'GET' && isPlainHttp(request.url))) {
       return void session.send('Fetch.continueRequest', { requestId }).catch(() => {});
     }
     const disposition = header('content-disposition');
@@ -57,7 +58,8 @@ export async function takeFromPage(call, doc, url) {
 export function followPages(call, downloads) {
   /** @type {{tabId: number, frameId: number, url: string}[]} */
   const shown = [];
-  const hear = (/** @type {(typeof shown)[number]} */ page) => {
+  const hear = (/** @type {chrome.webNavigation.WebNavigationTransitionCallbackDetails} */ page) => {
+    if (downloads.pressedAt < Infinity || /^(typed|auto_bookmark|generated|keyword)/.test(page.transitionType)) return;
     if (!downloads.watch.tabs.has(page.tabId) || !originOf(page.url)) return;
     shown.push(page);
     downloads.changed();

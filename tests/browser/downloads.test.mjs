@@ -137,31 +137,41 @@ test('a download that the person starts meanwhile, in any tab, is never taken, m
   assert.deepEqual(inFolder(downloads).sort(), ['mine-too.txt', 'mine.txt']);
 });
 
-test("the person's own click in the same tab is theirs, even while a button's export is awaited", async () => {
-  const page = await browser.open(
-    site.page(`<button onclick="window.asked = true">Export</button><script>${SAVE}</script>
-    <button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%" onclick="save('theirs.txt', 'theirs')">Other</button>`),
-  );
-  const progress = [];
-  const capture = client.ok(
-    CAPTURE,
-    { target: 'Export', tabId: page.tabId },
-    { onprogress: (note) => progress.push(note) },
-  );
-  await until(() => progress.length);
-  const click = async (y) => {
+test("what the person clicks or types in the same tab is theirs, even while a button's export is awaited", async () => {
+  const next = site.page(`<script>${SAVE}; save('next.txt', 'theirs')</script>`);
+  const click = async (page) => {
     for (const type of ['mousePressed', 'mouseReleased'])
-      await page.send('Input.dispatchMouseEvent', { type, x: 300, y, button: 'left', clickCount: 1 });
+      await page.send('Input.dispatchMouseEvent', { type, x: 300, y: 600, button: 'left', clickCount: 1 });
   };
-  await click(600);
-  await until(() => inFolder(downloads).includes('theirs.txt'));
-  // The browser allows one download for each press.
-  await click(100);
-  const pressedAt = Date.now();
-  await until(() => Date.now() - pressedAt > 2100);
-  await page.evaluate("save('export.txt', 'export')", { userGesture: true });
-  assert.equal(bytesOf(await capture), 'export');
-  assert.ok(inFolder(downloads).includes('theirs.txt'));
+  for (const [name, onclick, act] of [
+    ['clicked.txt', "setTimeout(save, 300, 'clicked.txt', 'theirs')", click],
+    ['next.txt', `location = '${next}'`, click],
+    ['typed.txt', '', (page) => page.send('Page.navigate', { url: site.file('typed.txt', 'theirs') })],
+  ]) {
+    const page = await browser.open(
+      site.page(`<button>Export</button><script>${SAVE}</script>
+      <button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%" onclick="${onclick}">Other</button>`),
+    );
+    const stop = new AbortController();
+    let capture;
+    await new Promise((onprogress) => {
+      capture = client.call(CAPTURE, { target: 'Export', tabId: page.tabId }, { onprogress, signal: stop.signal });
+    });
+    await act(page);
+    await until(() => inFolder(downloads).includes(name), name);
+    // Had the capture taken it, it would have ended sooner than another that begins now.
+    await client.ok(CAPTURE, { url: site.file('later.txt', 'later') });
+    stop.abort();
+    await assert.rejects(capture, name);
+    assert.equal(readFileSync(join(downloads, name), 'utf8'), 'theirs');
+    await page.shut();
+  }
+});
+
+test('a download that begins on the page after the click is captured', async () => {
+  const next = site.page(`<meta http-equiv=refresh content="0; url=${site.file('thanks.csv', 'thanks')}">Thank you`);
+  await show(`<a href="${next}">Get</a>`);
+  assert.equal(bytesOf(await client.ok(CAPTURE, { target: 'Get', timeoutMs: 20_000 })), 'thanks');
 });
 
 test('programs, large files, broken transfers and missing files fail by their cause and leave nothing', async () => {

@@ -180,7 +180,7 @@ async function byUrl(call, typed, timeoutMs) {
 async function byTarget(call, target, timeoutMs) {
   const action = await Action.begin(call);
   const match = await action.find(target);
-  const { doc } = match;
+  const [{ doc }, top] = [match, await call.doc()];
   const linkOf = () => call.ask(doc, 'linkOf', { ref: match.ref });
   /** @type {string | undefined} */
   const link = await linkOf();
@@ -197,6 +197,7 @@ async function byTarget(call, target, timeoutMs) {
   await savePdfs(call, action.session, downloads);
   await action.click(match);
   downloads.acted();
+  for (const each of new Set([top, doc])) downloads.hearPress(each);
   await action.settle();
   refuseDialog(doc.tabId);
   // The page is the person's again, however long the transfer takes.
@@ -212,7 +213,11 @@ async function byTarget(call, target, timeoutMs) {
     const own = downloads.watch.requests.find(({ url }) => link && same(url, link));
     if (own?.status && own.status >= 400) throw failed(`the site answered the link with status ${own.status}.`);
     if (own?.error && own.error !== 'net::ERR_ABORTED') throw failed(`the link did not load (${own.error}).`);
-    patience.check('the click had started no download. Look at what it did with page_getPageInfo.');
+    patience.check(
+      downloads.pressedAt < Infinity
+        ? 'no download was surely yours: the person has clicked in the tab too, so any later one was left to them.'
+        : 'the click had started no download. Look at what it did with page_getPageInfo.',
+    );
     await downloads.until(() => downloads.begun.length + shown.length, POLL_MS, call.signal);
   }
   const [{ item, name }] = downloads.begun;
