@@ -29,7 +29,7 @@
 
   Kernel.handle('pressed', ({ from, to }) => presses.some((at) => at > from && at <= to));
 
-  Kernel.handle('nextPress', () => nextPress.promise);
+  Kernel.handle('nextPress', ({ from }) => presses.find((at) => at > from) ?? nextPress.promise);
 
   Kernel.handle('linkOf', ({ ref }) => {
     const link = Dom.closest(Refs.element(ref), (element) => element instanceof HTMLAnchorElement);

@@ -98,6 +98,7 @@ export class Action {
   enter(doc) {
     this.call.mayAct();
     this.effects ??= new Effects(this.call, doc);
+    this.effects.downloads.acting();
     this.watches.add(doc);
     return this.effects;
   }
@@ -193,6 +194,7 @@ export class Action {
     const { id } = this.watches;
     this.watches.add(doc);
     // While a card is up, the page is the person's again.
+    this.effects?.downloads.acted();
     for (const watched of this.watches.docs) this.look(watched, 'standAside').catch(() => {});
     const asked = await call.permit('form-submission', doc, submission.facts);
     const now = await call.ask(doc, 'permitSubmission', { id, ...submission });

@@ -132,6 +132,11 @@ export class Downloads extends Changes {
     this.watch.trace();
   }
 
+  /** Says that the agent's input goes on, after a card. */
+  acting() {
+    this.#actedAt = Infinity;
+  }
+
   /** Says that the agent's own input is over, so any later click in the tab is somebody else's. */
   acted() {
     this.#actedAt = Math.min(this.#actedAt, Date.now());
@@ -139,7 +144,9 @@ export class Downloads extends Changes {
 
   /** Hears of the person's click at once, since it may end the document that knows of it. @param {Doc} doc */
   async hearPress(doc) {
-    const at = await doc.ask('nextPress', {}, { signal: this.#call.signal, patient: true }).catch(() => Infinity);
+    const at = await doc
+      .ask('nextPress', { from: this.#actedAt }, { signal: this.#call.signal, patient: true })
+      .catch(() => Infinity);
     this.pressedAt = Math.min(this.pressedAt, at);
   }
 

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { after, beforeEach, test } from 'node:test';
-import { fixture, hashOf, megabytes, sha256, startSite } from './files/site.mjs';
+import { fixture, hashOf, megabytes, sha256, startSite, untilWaiting } from './files/site.mjs';
 import { launch, until } from './support/index.mjs';
-import { openPanel } from './support/panel.mjs';
+import { asPanel, openPanel } from './support/panel.mjs';
 
 const ALLOW = '[rules]\nfile-download = "allow"\n';
 const CAPTURE = 'page_captureDownload';
@@ -139,10 +139,7 @@ test('a download that the person starts meanwhile, in any tab, is never taken, m
 
 test("what the person clicks or types in the same tab is theirs, even while a button's export is awaited", async () => {
   const next = site.page(`<script>${SAVE}; save('next.txt', 'theirs')</script>`);
-  const click = async (page) => {
-    for (const type of ['mousePressed', 'mouseReleased'])
-      await page.send('Input.dispatchMouseEvent', { type, x: 300, y: 600, button: 'left', clickCount: 1 });
-  };
+  const click = (page) => asPanel(page).click({ x: 300, y: 600 });
   for (const [name, onclick, act] of [
     ['clicked.txt', "setTimeout(save, 300, 'clicked.txt', 'theirs')", click],
     ['next.txt', `location = '${next}'`, click],
@@ -153,16 +150,14 @@ test("what the person clicks or types in the same tab is theirs, even while a bu
       <button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%" onclick="${onclick}">Other</button>`),
     );
     const stop = new AbortController();
-    let capture;
-    await new Promise((onprogress) => {
-      capture = client.call(CAPTURE, { target: 'Export', tabId: page.tabId }, { onprogress, signal: stop.signal });
-    });
+    const args = { target: 'Export', tabId: page.tabId };
+    const { reply } = await untilWaiting(client, CAPTURE, args, 'download', { signal: stop.signal });
     await act(page);
     await until(() => inFolder(downloads).includes(name), name);
     // Had the capture taken it, it would have ended sooner than another that begins now.
     await client.ok(CAPTURE, { url: site.file('later.txt', 'later') });
     stop.abort();
-    await assert.rejects(capture, name);
+    await assert.rejects(reply, name);
     assert.equal(readFileSync(join(downloads, name), 'utf8'), 'theirs');
     await page.shut();
   }
@@ -337,6 +332,23 @@ test('a capture clicks with trusted input, and an export form meets the rule for
   assert.equal(site.hitsOf(action), 0);
   browser.configure(`${ALLOW}form-submission = "allow"\n`);
   for (const target of ['Export', 'Scripted']) assert.equal(bytesOf(await client.ok(CAPTURE, { target })), 'posted');
+});
+
+test("the person's download while a capture's card is up is theirs", async () => {
+  const page = await browser.open(
+    site.page(`<form method=post action="${site.file('export.csv', 'posted')}"><button>Export</button></form>
+    <button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%" onclick="save('aside.txt', 'theirs')">Other</button>
+    <script>${SAVE}</script>`),
+  );
+  const panel = await openPanel(browser);
+  const capture = client.ok(CAPTURE, { target: 'Export', tabId: page.tabId });
+  await panel.cards(1);
+  await asPanel(page).click({ x: 300, y: 600 });
+  await until(() => inFolder(downloads).includes('aside.txt'));
+  await panel.press('Allow');
+  assert.equal(bytesOf(await capture), 'posted');
+  assert.ok(inFolder(downloads).includes('aside.txt'));
+  await panel.shut();
 });
 
 test('a screenshot is stored once, as a file of its site', async () => {

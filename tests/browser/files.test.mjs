@@ -4,7 +4,7 @@ import { realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, beforeEach, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { carriedOn, fixture, hashOf, megabytes, sha256, startSite } from './files/site.mjs';
+import { carriedOn, fixture, hashOf, megabytes, sha256, startSite, untilWaiting } from './files/site.mjs';
 import { launch, until } from './support/index.mjs';
 import { openPanel } from './support/panel.mjs';
 
@@ -235,13 +235,11 @@ test('an upload that outlasts its call is attached only when the call is made ag
   writeFileSync(join(browser.home.dir, 'slow.bin'), Buffer.concat([...megabytes(3)]));
   const args = { target: 'File', path: '~/slow.bin', tabId: page.tabId };
   await page.send('Debugger.enable');
-  let cut;
-  await new Promise((onprogress) => {
-    cut = hasty.fails('STILL_WAITING', ATTACH, args, { onprogress });
-  });
+  await client.ok(READ, { tabId: page.tabId });
+  const { reply } = await untilWaiting(hasty, ATTACH, args, 'reach the page');
   // A paused page takes no bytes, however fast the machine is.
   page.evaluate('debugger');
-  await cut;
+  assert.equal((await reply).code, 'STILL_WAITING');
   await page.send('Debugger.disable');
   await sleep(1000);
   assert.equal(await page.evaluate('field.files.length'), 0);

@@ -192,13 +192,16 @@ async function byTarget(call, target, timeoutMs) {
   }
   await call.admit(link);
   const downloads = Object.assign(action.enter(doc).downloads, { link });
+  downloads.acted();
   followNames(call);
   const shown = followPages(call, downloads);
   await savePdfs(call, action.session, downloads);
   await action.click(match);
   downloads.acted();
-  for (const each of new Set([top, doc])) downloads.hearPress(each);
   await action.settle();
+  // Settling may have sent a form.
+  downloads.acted();
+  for (const each of new Set([top, doc])) downloads.hearPress(each);
   refuseDialog(doc.tabId);
   // The page is the person's again, however long the transfer takes.
   action.watches.end();

@@ -28,6 +28,15 @@ export async function carriedOn(client, tool, args) {
   return reply;
 }
 
+/** Makes a call, and returns once it says that it waits for that. Gives `{reply}`, which is still to come. */
+export function untilWaiting(client, tool, args, what, options) {
+  return new Promise((resolve, reject) => {
+    const onprogress = ({ message }) => message.includes(what) && resolve({ reply });
+    const reply = client.call(tool, args, { ...options, onprogress });
+    reply.then(({ text }) => reject(new Error(text)), reject);
+  });
+}
+
 const LOGIN = '<!doctype html><h1>Sign in</h1><form><input name=user><input type=password></form>';
 
 export async function startSite() {
