@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setUp, until } from './support/index.mjs';
+import { LONG } from './support/long.mjs';
 import { ORDER_PAGE, order, ordered } from './support/orders.mjs';
 import { openPanel } from './support/panel.mjs';
 
@@ -37,4 +38,20 @@ test('a card answered after 70 s outlasts the SDK’s default 60 s timeout, and 
   await until(() => site.posts.length);
   assert.deepEqual(ordered(site), ['lamp']);
   assert.equal((await panel.rows()).length, 2);
+});
+
+test('an Allow that no call comes back for lapses after 120 s', { skip: !LONG }, async () => {
+  site.posts.length = 0;
+  const shop = await browser.open(site.page(ORDER_PAGE));
+  const panel = await openPanel(browser, { tabId: shop.tabId });
+  const hasty = await browser.client({ env: { BROWSENTIC_CALL_MS: '3000' } });
+  const park = () => until(async () => (await hasty.call(...order(shop))).code === 'APPROVAL_PENDING');
+  await park();
+  await panel.press('Allow');
+  await sleep(110_000);
+  assert.match((await panel.rows()).at(-1), /Waiting for the agent to call again/);
+  await panel.shows('Withdrawn', '.row:last-child');
+  await park();
+  await panel.cards(1);
+  assert.deepEqual(ordered(site), []);
 });

@@ -64,6 +64,18 @@ test('a broken config is shown with its line, and is not overwritten', async () 
   await until(async () => !(await panel.text('#broken')));
 });
 
+test('a config saved with a BOM and CRLF, or as UTF-16, is edited like a clean one', async () => {
+  const windows = `\ufeff${CONFIG.replaceAll('\n', '\r\n').replace('"ask"', '"Ask"')}`;
+  for (const encoding of ['utf8', 'utf16le']) {
+    browser.configure(Buffer.from(windows, encoding));
+    await panel.type('Site to block', `*.${encoding}.example`);
+    await panel.press('Block');
+    await panel.shows(`${encoding}.example`, '.blocked');
+    assert.deepEqual(await panel.texts('.blocked .name'), ['bank.example', `${encoding}.example`]);
+    assert.match(config().replaceAll('\0', ''), /# Mine, do not lose\r\n.*# scripts scare me\r\n.*# The bank\r\n/s);
+  }
+});
+
 test('the profile answers to the name that it is given', async () => {
   await panel.type('Profile name', 'work');
   await panel.press('Rename');
@@ -90,10 +102,12 @@ test('Pause and Always allow survive a restart; another site still asks; revokin
   await panel.press('Pause');
   await until(async () => !(await panel.text('#paused')));
 
+  await shop.send('Page.bringToFront');
   for (let count = 2; count <= 21; count++) {
     await client.ok(...order(shop));
     await until(() => site.posts.length === count);
   }
+  await panel.send('Page.bringToFront');
   const elsewhere = await browser.open(url.replace(site.origin, site.otherOrigin), { background: true });
   const asks = async (page) => {
     const call = client.fails('DECLINED', ...order(page));
