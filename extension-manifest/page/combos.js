@@ -2,6 +2,7 @@
 const Combos = (() => {
   const WIDGET = '[role=combobox], [aria-haspopup=listbox]';
   const FIELDS = 'input:not([type=hidden]), select, textarea';
+  const NO_CHOICE = 'button, kbd, [role=button], [class*=placeholder i], [class*=label i], [aria-hidden=true]';
 
   /** @param {Element} element */
   const isInput = (element) => element instanceof HTMLInputElement && element.getAttribute('role') === 'combobox';
@@ -53,17 +54,16 @@ const Combos = (() => {
   /** What has been chosen, where an empty input has it beside it. A placeholder or a label is no choice. @param {Element} input */
   function chosen(input) {
     const box = boxOf(input);
-    if (!box) return '';
+    // A field with a border of its own has nothing inside it but its text.
+    if (!box || getComputedStyle(input).borderBottomWidth !== '0px') return '';
     const notes = `${input.getAttribute('aria-describedby')} ${input.getAttribute('aria-labelledby')}`.split(' ');
-    const own = input.getBoundingClientRect();
-    const isBeside = (/** @type {Element} */ part) =>
-      getComputedStyle(box).display !== 'block' || part.getBoundingClientRect().top < own.bottom;
-    return [...box.children]
-      .filter((part) => !part.contains(input) && !notes.includes(part.id) && isBeside(part))
-      .filter(
-        (part) => !part.matches('button, [role=button], [role=listbox], [class*=placeholder i], [aria-hidden=true]'),
-      )
-      .filter((part) => !part.querySelector('[role=listbox]'))
+    const parts = [...box.children];
+    const before = parts.slice(
+      0,
+      parts.findIndex((part) => part.contains(input)),
+    );
+    return before
+      .filter((part) => !notes.includes(part.id) && !part.matches(NO_CHOICE))
       .map((part) => PageText.of(part, 100).trim())
       .filter((text) => /[\p{L}\p{N}]/u.test(text) && text !== Aria.name(input))
       .join(', ');

@@ -55,7 +55,9 @@
 
   /** Choosing a suggestion there would run the search. @param {Element} field */
   const isSearch = (field) =>
-    !!field.closest('search, [role=search]') || field.matches('[name=q], [name=query], [name*=search i]');
+    !!field.closest('search, [role=search]') ||
+    field.matches('[name=q], [name=query], [name*=search i]') ||
+    /^search\b/i.test(Aria.name(field));
 
   /** The control that a target means: itself, or the only field inside it. @param {Element} element */
   function controlOf(element) {

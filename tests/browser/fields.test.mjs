@@ -109,6 +109,23 @@ test('an ARIA select is opened and chosen from, and an ARIA slider is moved', as
   );
 });
 
+test('a combobox keeps free text, and a search is not run by filling it', async (t) => {
+  const box = (name, more) => `<input role="combobox" aria-label="${name}" ${more} aria-controls="list"
+    oninput="list.hidden = false; this.ariaExpanded = true" onblur="this.ariaExpanded = false">`;
+  const page = await show(
+    t,
+    `<div><span>Optional</span>${box('Town', 'id="town"')}</div><div>${box('Find', 'name="q"')}</div>
+    <ul role="listbox" id="list" hidden onclick="picks++"><li role="option">Paris</ul><script>picks = 0</script>`,
+  );
+  assert.doesNotMatch(await client.whole('page_getPageInfo'), /Optional/);
+  const fields = [
+    { target: 'Town', value: 'Par' },
+    { target: 'Find', value: 'Paris' },
+  ];
+  await client.ok('page_fillForm', { fields });
+  assert.deepEqual(await page.evaluate('[town.value, picks]'), ['Par', 0]);
+});
+
 test('keys arrive one by one, follow the focus, and take modifiers', async (t) => {
   const page = await show(
     t,
