@@ -17,6 +17,8 @@ export type MonitorView = {
   label: string;
   site: string;
   settled: boolean;
+  /** It ended without what it waited for. */
+  failed: boolean;
   /** The state so far; it may quote the page. */
   state: string;
 };

@@ -52,9 +52,10 @@ function changed() {
   chrome.storage.session.set({ monitors: { version: 1, all } });
   const views = all
     .filter(({ failure }) => failure?.code !== 'CANCELLED')
+    .sort((a, b) => Number(hasEnded(a)) - Number(hasEnded(b)))
     .map((monitor) => {
-      const { id: monitorId, tabId, label, url, state } = monitor;
-      return { monitorId, tabId, label, site: siteOf(url) ?? '', settled: hasEnded(monitor), state };
+      const { id: monitorId, tabId, label, url, state, failure } = monitor;
+      return { monitorId, tabId, label, site: siteOf(url) ?? '', settled: hasEnded(monitor), failed: !!failure, state };
     });
   publish({ op: 'monitors', monitors: views });
   outcomes.changed();

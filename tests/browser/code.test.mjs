@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { html, setUp, until } from './support/index.mjs';
+import { openPanel } from './support/panel.mjs';
 
 const ALLOW = '[rules]\nrun-code = "allow"\nsite-tool = "allow"\n';
 const held = [];
@@ -30,6 +31,7 @@ test("code gives its awaited value as JSON, in the page's own world", async () =
     ['const x = await Promise.resolve(4); return x', 4],
     ['const x = 1; Promise.resolve(x)', 1],
     ['[new Set([1]), new Map([["k", 2n]]), document.querySelectorAll("p")]', [[1], [['k', '2']], ['<p#a>']]],
+    ['debugger; 5', 5],
     ['undefined', null],
     ['null', null],
     ['NaN', null],
@@ -53,7 +55,13 @@ test('bad code gets a clear error and leaves the tab usable', async () => {
   assert.match((await fails('ACTION_FAILED', 'const a = {}; a.a = a; a')).text, /cycle/);
   assert.match((await fails('RESULT_TOO_LARGE', '"x".repeat(50000)')).text, /went through/);
   await fails('RESULT_TOO_LARGE', '"x".repeat(9e6)');
-  for (const code of ['while (true) {}', 'await 0; for (;;) await 0', '({toJSON() { for (;;); }})']) {
+  const endless = [
+    'while (true) {}',
+    'await new Promise((go) => setTimeout(go)); for (;;) await 0',
+    '({toJSON() { for (;;); }})',
+    '/(a+)+$/.test("a".repeat(60) + "!")',
+  ];
+  for (const code of endless) {
     assert.match((await fails('TIMEOUT', code, { timeoutMs: 200 })).text, /so it was ended/, code);
     assert.equal(await value('document.body.innerText'), 'Still here');
   }
@@ -72,13 +80,24 @@ test('a cancelled script that never ends is ended', async () => {
   assert.equal(await value('1 + 1'), 2);
 });
 
-test('a script that outlasts its call is carried on, and runs once', async () => {
+test('a script that outlasts its call is carried on, with one card and one run', async (t) => {
   const tabId = await go(site.page('<script>var runs = 0</script>'));
-  const args = { tabId, code: '(runs++, fetch("/held").then((reply) => reply.text()))' };
+  await value('runs');
+  const panel = await openPanel(browser, { tabId });
+  t.after(panel.shut);
+  t.after(() => browser.configure(ALLOW));
+  browser.configure('');
+  const args = { tabId, code: '(runs++, fetch("/held").then((reply) => reply.text()))', timeoutMs: 60_000 };
+  await hurried.fails('APPROVAL_PENDING', 'page_runCode', args);
+  assert.match((await panel.cards(1))[0], /runs\+\+/);
+  await panel.press('Allow');
+  await panel.cards(0);
   await hurried.fails('STILL_WAITING', 'page_runCode', args);
+  const response = await until(() => held.pop());
   await hurried.ok('page_listTabs');
-  held.pop().end('late');
+  response.end('late');
   assert.equal((await hurried.ok('page_runCode', args)).body, '"late"');
+  browser.configure(ALLOW);
   assert.equal(await value('runs'), 1);
 });
 
@@ -116,9 +135,10 @@ test("a site's tools are listed and called, in frames too", async () => {
 });
 
 test("a site's tool that outlasts its call is carried on, and runs once", async () => {
-  const args = { tabId: await go(site.page(SHOP)), tool: 'slow' };
+  const args = { tabId: await go(site.page(SHOP)), tool: 'slow', timeoutMs: 60_000 };
+  assert.deepEqual(await value('calls'), []);
   await hurried.fails('STILL_WAITING', 'page_callSiteTool', args);
-  held.pop().end('late');
+  (await until(() => held.pop())).end('late');
   assert.equal((await hurried.ok('page_callSiteTool', args)).body, 'late');
   assert.deepEqual(await value('calls'), ['slow']);
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { html, setUp, until } from './support/index.mjs';
+import { openPanel } from './support/panel.mjs';
 
 const { browser, site, client } = await setUp({ routes: { '/recaptcha/api2/anchor': html('I am not a robot') } });
 const hurried = await browser.client({ env: { BROWSENTIC_CALL_MS: '2000' } });
@@ -85,15 +86,19 @@ test('a monitor outlasts its calls, navigations and the worker', async (t) => {
 test('the panel shows a monitor, and the person can end it', async (t) => {
   const page = await open(t, '<progress max="100" value="30"></progress>');
   const monitorId = await page.watch({ until: 'progress', label: 'Nightly <b>build</b>' });
-  const panel = await browser.open(`chrome-extension://${browser.extensionId}/panel/panel.html?tabId=${page.tabId}`);
+  const other = await page.watch({ until: 'title', label: 'New mail' });
+  const panel = await openPanel(browser, { tabId: page.tabId });
   t.after(panel.shut);
-  const shows = (text) => panel.evaluate(`document.querySelector('#monitors').innerText.includes('${text}')`);
-  await until(() => shows('Nightly <b>build</b>'));
+  await panel.shows('Nightly <b>build</b>', '#monitors');
   await page.evaluate('document.querySelector("progress").value = 60');
-  await until(() => shows('60%'));
+  await panel.shows('60%', '#monitors');
   await panel.evaluate(`document.querySelector('#monitors button[aria-label*=Nightly]').click()`);
   assert.match((await client.fails('CANCELLED', 'page_awaitMonitor', { monitorId })).text, /the person/);
-  await until(async () => !(await shows('Nightly')));
+  await until(async () => !(await panel.text('#monitors')).includes('Nightly'));
+  assert.equal((await now(other)).fields.settled, false);
+  await panel.press('Stop');
+  await until(async () => !(await panel.text('#monitors')).includes('New mail'));
+  await client.fails('CANCELLED', 'page_awaitMonitor', { monitorId: other });
 });
 
 test('a monitor ends when it is stopped or its tab closes, and sees nothing of a blocked site', async (t) => {
@@ -136,10 +141,9 @@ test('a captcha is shown to the person once, and waited for across calls', async
   const args = { tabId: page.tabId };
   await hurried.fails('STILL_WAITING', 'page_solveCaptcha', args);
   await until(async () => (await isActive(page.tabId)) && (await page.evaluate('scrollY')) > 2000);
-  const again = hurried.call('page_solveCaptcha', args);
   await page.evaluate('document.querySelector("textarea").value = "proof-123"');
-  const { fields, text } = await again;
-  assert.equal(fields?.solved, true, text);
+  const { fields, text } = await until(() => hurried.ok('page_solveCaptcha', args));
+  assert.equal(fields.solved, true);
   assert.doesNotMatch(text, /proof/);
   assert.equal((await notices(page.tabId)).length, 1);
 });

@@ -39,7 +39,7 @@ function mountMonitors() {
     },
     draw(element, monitor) {
       const label = briefly(monitor.label);
-      drawState(element, monitor.settled ? 'done' : 'waiting');
+      drawState(element, monitor.failed ? 'failed' : monitor.settled ? 'done' : 'waiting');
       fill(element, '.subject', label);
       fill(element, '.meta', dotted(monitor.site, briefly(monitor.state)));
       part(element, 'button').ariaLabel = `${monitor.settled ? 'Clear' : 'End'} the watch: ${label}`;

@@ -68,7 +68,7 @@ class NetworkCapture extends Capture {
     const open = this.#open.get(params.requestId);
     /** @param {any} response */
     const answered = ({ status, mimeType, headers }) =>
-      open && Object.assign(open, { status, mime: mimeType, received: telling(headers) });
+      open && Object.assign(open, { sessionId, status, mime: mimeType, received: telling(headers) });
     /** @param {Partial<Exchange>} outcome */
     const ended = (outcome) => {
       if (open) Object.assign(open, { sessionId, ms: open.began && (params.timestamp - open.began) * 1000 }, outcome);
@@ -136,15 +136,16 @@ class NetworkCapture extends Capture {
   }
 
   /** @param {Exchange} exchange */
-  async bodies({ requestId, sessionId, postData, mime = '', bytes }) {
+  async bodies({ requestId, sessionId, postData, mime = '', status = 0 }) {
     /** @type {(mark: string, text: string) => string} */
     const line = (mark, text) => `\n  ${mark} body: ${this.credentials.mask(text).replace(/\r?\n/g, '\n    ')}`;
     const sent = postData ? line('>', postData) : '';
-    if (bytes === undefined) return sent;
+    // A redirect has the id of the request that it led to.
+    if (!status || status === 204 || (status >= 300 && status < 400)) return sent;
     if (!TEXT.test(mime)) return `${sent}\n  < body not shown: it is not text`;
     const asked = this.inspector.session.send('Network.getResponseBody', { requestId }, sessionId).catch(() => {});
     const reply = await within(asked, BODY_MS);
-    if (!reply) return `${sent}\n  < body not shown: the browser has not kept it`;
+    if (!reply) return `${sent}\n  < body not shown: it is still coming, or the browser has not kept it`;
     const text = reply.base64Encoded
       ? new TextDecoder().decode(Uint8Array.from(atob(reply.body), (byte) => byte.charCodeAt(0)))
       : reply.body;
