@@ -4,7 +4,7 @@ use super::{
     browsers::{Browser, Place},
     clients::{Client, Server},
     extension::{self, Files},
-    machine::Machine,
+    machine::{Machine, System},
     names, program,
     record::{Record, Registration, new_folders},
     registration::Manifest,
@@ -155,10 +155,16 @@ impl Installer<'_> {
         let program = self.machine.quote(&self.program);
         let on_path = which::which("browsentic").is_ok_and(|found| program::is_current(&found));
         let command = if on_path { "browsentic" } else { &program };
+        // The folder is one that file dialogs hide.
+        let paste = match self.machine.system {
+            System::Linux => " (Ctrl+L lets you paste its path)",
+            System::Mac => " (Cmd+Shift+G lets you paste its path)",
+            System::Windows => "",
+        };
         say(format_args!(
             "\nNext, load the extension (once; an upgrade reloads it by itself):\n  \
              1. Open {} and turn on Developer mode.\n  \
-             2. Drop this folder on that page, or choose it after \"Load unpacked\":\n     {}\n",
+             2. Press \"Load unpacked\" and choose this folder{paste}:\n     {}\n",
             pages.join(" or "),
             self.paths.extension_dir().display()
         ));
@@ -174,7 +180,10 @@ impl Installer<'_> {
             ));
         } else {
             let titles: Vec<_> = self.clients.iter().map(|client| client.title()).collect();
-            say(format_args!("Then restart {}, and ask it to read your current tab.", titles.join(" and ")));
+            say(format_args!("Then restart {}, and ask it to read your current tab.", titles.join(" or ")));
+            if self.clients.contains(&Client::Gemini) {
+                say("Gemini CLI starts MCP servers only in a folder that you have told it to trust.");
+            }
         }
         say(format_args!("\nIf anything does not work: {command} doctor"));
     }

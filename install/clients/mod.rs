@@ -6,7 +6,7 @@ mod tests;
 mod text;
 mod toml;
 
-use super::machine::{Machine, simplify};
+use super::machine::{Machine, System, simplify};
 use crate::store::disk;
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
@@ -17,6 +17,7 @@ use std::{
 use text::Text;
 
 const SERVER: &str = "browsentic";
+const CLAUDE_PACKAGE: &str = "Packages/Claude_pzs8sxrjxfjjc";
 /// Vibe passes on 16,000 characters and cannot be told by its name.
 const VIBE_RESULT_BYTES: &str = "15000";
 
@@ -140,7 +141,13 @@ impl Client {
     pub fn file(self, machine: &Machine) -> PathBuf {
         match self {
             Self::ClaudeCode => machine.folder_or("CLAUDE_CONFIG_DIR", "").join(".claude.json"),
-            Self::ClaudeDesktop => machine.settings().join("Claude/claude_desktop_config.json"),
+            Self::ClaudeDesktop => {
+                // Windows gives the packaged app a settings folder of its own.
+                let package = machine.folder_or("LOCALAPPDATA", "AppData/Local").join(CLAUDE_PACKAGE);
+                let file = "Claude/claude_desktop_config.json";
+                let own = package.join("LocalCache/Roaming").join(file);
+                if machine.system == System::Windows && package.is_dir() { own } else { machine.settings().join(file) }
+            }
             Self::Cursor => machine.home.join(".cursor/mcp.json"),
             Self::Vscode => machine.settings().join("Code/User/mcp.json"),
             Self::Codex => machine.folder_or("CODEX_HOME", ".codex").join("config.toml"),

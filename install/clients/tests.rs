@@ -1,5 +1,4 @@
 use super::*;
-use crate::install::machine::System;
 
 const PROGRAM: &str = "/home/Zoë K/bin/browsentic";
 
@@ -151,4 +150,14 @@ fn configs_are_where_each_system_keeps_them() {
         ];
         assert_eq!(Client::ALL.map(|client| client.file(&machine)), expected.map(PathBuf::from));
     }
+}
+
+#[test]
+fn the_packaged_claude_desktop_on_windows_has_its_own_config() {
+    let local = tempfile::tempdir().unwrap();
+    let package = local.path().join("Packages/Claude_pzs8sxrjxfjjc");
+    fs::create_dir_all(&package).unwrap();
+    let machine = Machine::sample(System::Windows, &[("LOCALAPPDATA", local.path().to_str().unwrap())]);
+    let expected = package.join("LocalCache/Roaming/Claude/claude_desktop_config.json");
+    assert_eq!(Client::ClaudeDesktop.file(&machine), expected);
 }

@@ -10,7 +10,7 @@ fn a_symlinked_config_stays_a_link_and_keeps_its_permissions() {
     let links = [("../dotfiles/mcp.json", ".cursor/mcp.json"), ("../dotfiles/not-yet.json", ".qwen/settings.json")];
     links.iter().for_each(|(to, link)| std::os::unix::fs::symlink(to, home.path.join(link)).unwrap());
     let before = home.tree();
-    home.run(&["install", "--client", "Cursor", "--client", "Qwen Code"]).exits(0).says("restart Cursor and Qwen Code");
+    home.run(&["install", "--client", "Cursor", "--client", "Qwen Code"]).exits(0).says("restart Cursor or Qwen Code");
     for (_, link) in links {
         assert!(home.path.join(link).is_symlink());
         assert_eq!(
