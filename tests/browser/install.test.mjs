@@ -1,10 +1,13 @@
 // An installation in use: doctor, an upgrade, agents elsewhere, and the demo.
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { CHECKOUT, CHROMIUM, Person } from './install/person.mjs';
+import { installCursor } from './agents/cursor.mjs';
+import { openDesk } from './agents/desk.mjs';
+import { CHECKOUT, CHROMIUM, otherBuild, Person } from './install/person.mjs';
 import { FLAGS } from './support/browser.mjs';
 import { BINARY, html, launch, serve, until } from './support/index.mjs';
 
@@ -67,12 +70,11 @@ describe('in a home folder with spaces and accents, too long for a socket', () =
 
   test('an upgrade waits for the call in flight, and a busy client carries on with no call lost', async () => {
     const current = person.build();
-    const { build: other, program: next } = person.otherBuild();
+    const { build: other, program: next } = otherBuild(current, join(person.home, 'next'));
     const grants = JSON.stringify({ version: 1, grants: [{ rule: 'file-download', origin }] });
     const kept = Object.entries({
       '.config/browsentic/config.toml': 'version = 1 # mine\n',
       '.local/share/browsentic/grants.json': grants,
-      '.local/share/browsentic/conversations/c1.jsonl': '{"version":1}\n{"title":"Mine"}\n',
     }).map(([name, text]) => [person.write(name, text), text]);
     const { fileId } = await call('page_captureDownload', { url: `${origin}/notes.txt` });
     const { profile } = await call('browsentic_status');
@@ -137,6 +139,28 @@ describe('in a home folder with spaces and accents, too long for a socket', () =
     );
     assert.match(faults[0].detail, /config\.toml.*line 2/);
   });
+});
+
+test('an upgrade lets a turn in the side panel finish, and keeps its conversation', async (t) => {
+  const desk = await openDesk({ env: { CURSOR_API_KEY: 'own' } });
+  t.after(() => desk.close());
+  const model = async ({ say, call }, slow) => {
+    await fetch(slow);
+    say((await call('page_extractText', { target: '#total' })).split('\n')[2]);
+  };
+  installCursor(desk).script(model, `${origin}/slow`);
+  const client = await desk.browser.client();
+  const running = async () => (await client.ok('browsentic_status')).fields.host.build;
+  const current = await running();
+  const { build, program } = otherBuild(current, join(desk.home, 'next'));
+
+  await desk.send('Total?');
+  await until(() => held.length, 'the model is thinking');
+  execFileSync(program, ['install', '--user-data-dir', desk.browser.profileDir], { env: desk.browser.home.env });
+  assert.equal(await running(), current);
+  held.pop().end();
+  await until(async () => (await running()) === build, 'the new host answers');
+  assert.match(desk.stored().join(), /Total\?.*Total: 42 euros/s);
 });
 
 test('an extension too old to talk to gives VERSION_MISMATCH, and install brings it back', async (t) => {

@@ -15,6 +15,17 @@ import { BINARY, parse, until } from '../support/index.mjs';
 export const CHECKOUT = fileURLToPath(new URL('../../..', import.meta.url));
 export const CHROMIUM = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
 
+/** Writes the binary to `folder` under another hash than its own, `current`, as an upgrade would bring it. */
+export function otherBuild(current, folder) {
+  const [build, program] = [[...current].reverse().join(''), join(folder, 'browsentic')];
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(program, readFileSync(BINARY, 'latin1').replaceAll(current, build), {
+    encoding: 'latin1',
+    mode: 0o755,
+  });
+  return { build, program };
+}
+
 export class Person {
   scratch = mkdtempSync(join(tmpdir(), 'person-'));
   #endings = [];
@@ -33,14 +44,6 @@ export class Person {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, contents, { mode });
     return file;
-  }
-
-  /** The binary under another build's hash, as an upgrade would bring it. */
-  otherBuild() {
-    const current = this.build();
-    const build = [...current].reverse().join('');
-    const bytes = readFileSync(BINARY, 'latin1').replaceAll(current, build);
-    return { build, program: this.write('next/browsentic', Buffer.from(bytes, 'latin1'), 0o755) };
   }
 
   build = () => readFileSync(join(this.data, 'extension/shared/build.js'), 'utf8').split("'")[1];
