@@ -5,6 +5,7 @@
 /** @import { Doc } from './docs.js' */
 import { within } from './async.js';
 import { docOf } from './docs.js';
+import { originOf } from './sites.js';
 
 /** @typedef {chrome.downloads.DownloadItem} Item */
 /**
@@ -142,9 +143,23 @@ export class DownloadWatch {
   /** The debugger misses what a cross-origin frame saves, and it cannot always attach. @param {Unowned} download */
   async #askPages(download) {
     const { item, at } = download;
-    if (!(await this.anyPage('saved', { url: item.url, from: at - TOGETHER_MS }))) return;
+    const isOwned = await this.anyPage('saved', { url: item.url, from: at - TOGETHER_MS });
+    if (!isOwned && !(await this.#isFromOpenedTab(item.url))) return;
     if (this.#unowned.includes(download)) this.#claims.push({ url: item.url, at });
     this.trace();
+  }
+
+  /** A tab that has just opened has neither the debugger nor our scripts, but a blob names its origin. @param {string} url */
+  async #isFromOpenedTab(url) {
+    const origin = url.startsWith('blob:') && originOf(url);
+    const opened = [...this.tabs].slice(1);
+    if (!origin || opened.length === 0) return false;
+    const showing = (await chrome.tabs.query({})).map(async ({ id: tabId = -1 }) => {
+      const frames = await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null);
+      return frames?.some((frame) => originOf(frame.url) === origin) ? [tabId] : [];
+    });
+    const tabs = (await Promise.all(showing)).flat();
+    return tabs.some((tabId) => opened.includes(tabId)) && tabs.every((tabId) => this.tabs.has(tabId));
   }
 
   /**

@@ -67,6 +67,25 @@ test("a url is fetched with the person's cookies, and a hostile name is stored s
   }
 });
 
+test('captures made at once each get their own file, and the list gives them in groups, newest first', async () => {
+  const names = Array.from({ length: 12 }, (_, at) => `batch-${at}`);
+  const urls = names.map((name) => site.file(`${name}.txt`, name));
+  await show(urls.map((url, at) => `<a download href="${url}">${names[at]}</a>`).join(' '));
+  const replies = await Promise.all(
+    names.map((target, at) => client.ok(CAPTURE, at < 3 ? { target, timeoutMs: 20_000 } : { url: urls[at] })),
+  );
+  assert.deepEqual(replies.map(bytesOf), names);
+  const { fileId } = (await client.ok(CAPTURE, { url: site.file('batch-last.txt', 'last') })).fields;
+  const narrow = await browser.client({ env: { BROWSENTIC_RESULT_BYTES: '1000' } });
+  const groups = await narrow.groups('page_listFiles', { find: 'BATCH' });
+  const ids = groups
+    .map(({ body }) => body)
+    .join('')
+    .match(/^f\w+/gm);
+  assert.ok(groups.length > 1);
+  assert.deepEqual([ids[0], ids.slice(1).sort()], [fileId, replies.map(({ fields }) => fields.fileId).sort()]);
+});
+
 test('a PDF or picture that opens in a tab is captured', async () => {
   const [pdf, png] = [site.shown('statement.pdf', 'application/pdf'), site.shown('scan.png', 'image/png')];
   await show(`<a target=_blank href="${pdf}">New</a> <a href="${png}">Here</a>
@@ -167,6 +186,10 @@ test('a download that begins on the page after the click is captured', async () 
   const next = site.page(`<meta http-equiv=refresh content="0; url=${site.file('thanks.csv', 'thanks')}">Thank you`);
   await show(`<a href="${next}">Get</a>`);
   assert.equal(bytesOf(await client.ok(CAPTURE, { target: 'Get', timeoutMs: 20_000 })), 'thanks');
+  // No other tab shows this origin, so its blob can only be the new tab's.
+  const popup = site.page(`<script>${SAVE}; save('popup.csv', 'popup')</script>`).replace('127.0.0.1', 'popup.test');
+  await show(`<a target=_blank href="${popup}">Open</a>`);
+  assert.equal(bytesOf(await client.ok(CAPTURE, { target: 'Open', timeoutMs: 20_000 })), 'popup');
 });
 
 test('programs, large files, broken transfers and missing files fail by their cause and leave nothing', async () => {
