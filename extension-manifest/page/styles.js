@@ -91,7 +91,7 @@ const Styles = (() => {
 
   /**
    * The matches of a list of selectors, in no order.
-   * @param {string} list one of ours, with a comma only between its selectors
+   * @param {string} list one of ours, with a comma only between its selectors, and no tag that a census leaves out
    * @param {Map<string, Element[]>} byTag
    */
   function select(list, byTag) {
@@ -102,7 +102,7 @@ const Styles = (() => {
       const [, first, last] = /^(\w+)(?: .*?(\w+))?$/.exec(selector) ?? [];
       if (!first) others.push(selector);
       else if (!last) found = found.concat(byTag.get(first) ?? []);
-      else if (byTag.has(first)) found = found.concat(byTag.get(last)?.filter((one) => one.matches(selector)) ?? []);
+      else found = found.concat(byTag.get(last)?.filter((one) => one.matches(selector)) ?? []);
     }
     return others.length ? found.concat([...document.querySelectorAll(others.join())]) : found;
   }

@@ -112,8 +112,8 @@ const Tree = (() => {
   /** @type {{found: WeakRef<Census>, changed: () => boolean} | undefined} */
   let known;
 
-  /** Leaves out the tokens of highlighted code, which are most of the elements on a page that has many. */
-  const COUNTED = ':not(code, em, code span, pre span), span:empty';
+  /** Leaves out cells and the tokens of highlighted code, which are most of the elements on a page that has many. */
+  const COUNTED = ':not(td, tr, code, em, code span, pre span), span:empty';
 
   /**
    * The document and every shadow root in it, and the document's own elements by tag. One pass here is quicker than

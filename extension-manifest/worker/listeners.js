@@ -8,8 +8,11 @@
 const CLICKS = /^(click|dblclick|(mouse|pointer)(down|up))$/;
 /** A framework's root listens to every kind of event, for all that is inside it. */
 const MOST_KINDS = 12;
-const MOST_ELEMENTS = 1000;
+const MOST_ELEMENTS = 500;
 const GROUP = 'listeners';
+/** Past this many, it pays to rule out in one step those that the outline lists anyway. */
+const FEW = 10;
+const CONTROLS = 'a[href], button, input, select, textarea, summary, [onclick], [role=button], [role=link]';
 
 /** The nodes whose paths a document has been sent. @type {WeakMap<Doc, Set<number>>} */
 const told = new WeakMap();
@@ -57,8 +60,20 @@ async function listeningNodes(session) {
     .filter(
       ([, own]) => own.some(({ type }) => CLICKS.test(type)) && new Set(own.map(({ type }) => type)).size < MOST_KINDS,
     )
-    .map(([id]) => id)
-    .slice(0, MOST_ELEMENTS);
+    .map(([id]) => id);
+}
+
+/** @param {Session} session */
+async function controlNodes(session) {
+  const { result } = await session.send('Runtime.evaluate', {
+    expression: `[...document.querySelectorAll('${CONTROLS}')]`,
+    objectGroup: GROUP,
+    silent: true,
+    serializationOptions: { serialization: 'deep', maxDepth: 1 },
+  });
+  /** @type {{value?: {backendNodeId?: number}}[]} */
+  const nodes = result.deepSerializedValue?.value ?? [];
+  return new Set(nodes.map(({ value }) => value?.backendNodeId));
 }
 
 /**
@@ -73,7 +88,9 @@ export async function findListeners(call, doc) {
   const known = told.get(doc) ?? new Set();
   if (ids.length === 0 && known.size === 0) return;
   const news = ids.filter((id) => !known.has(id));
-  const paths = await Promise.all(news.map((id) => locate(session, id).catch(() => null)));
+  const controls = news.length > FEW ? await controlNodes(session) : new Set();
+  const wanted = new Set(news.filter((id) => !controls.has(id)).slice(0, MOST_ELEMENTS));
+  const paths = await Promise.all(news.map((id) => (wanted.has(id) ? locate(session, id).catch(() => null) : null)));
   if (news.length) session.send('Runtime.releaseObjectGroup', { objectGroup: GROUP }).catch(() => {});
   const found = Object.fromEntries(news.map((id, i) => [id, paths[i]]));
   /** @type {number[]} */

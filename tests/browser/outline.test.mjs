@@ -106,6 +106,12 @@ test('a box with a click listener is listed, and one that listens for its childr
   }
 });
 
+test('a box with a listener is found among many controls that have one too', async () => {
+  await show(`${'<button>Button</button>'.repeat(30)}<div>Box</div>
+    <script>for (const one of document.body.children) one.addEventListener('click', () => {})</script>`);
+  assert.equal(await outline({ find: 'clickable' }), 'generic "Box" clickable');
+});
+
 test('links of one name are placed by their heading or their card, unless they lead to one place', async () => {
   await show(`<h2>Bees</h2><p>See <a href=/a>more</a> or <a href=/h>help</a>.</p><h2>Ants</h2><p><a href=/h>help</a></p>
     <div>Red ants <a href=/b>more</a></div><div>Black ants <a href=/c>more</a></div>`);
