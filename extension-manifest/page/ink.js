@@ -40,11 +40,11 @@ const Ink = (() => {
   /**
    * Whether a declared colour may look like one of some others.
    * @param {string} colour
-   * @param {Set<string>} others
+   * @param {Iterable<string>} others
    */
   function mayMatch(colour, others) {
     if (/^(|inherit|initial|unset|transparent)$/.test(colour)) return false;
-    if (!colour.startsWith('rgb') || others.has(colour)) return true;
+    if (!colour.startsWith('rgb')) return true;
     for (const other of others) if (alike(colour, other)) return true;
     return false;
   }

@@ -40,9 +40,9 @@ const Styles = (() => {
 
   /**
    * @param {CSSStyleDeclaration} style
-   * @param {{backgrounds: Set<string>, inks: Set<string>}} palette the colours that the page declares
+   * @param {Set<string>} backgrounds the colours that the page uses as backgrounds
    */
-  function suspicion(style, { backgrounds, inks }) {
+  function suspicion(style, backgrounds) {
     let ask = 0;
     for (let i = 0, count = style.length; i < count; i++) {
       const property = style[i];
@@ -51,7 +51,6 @@ const Styles = (() => {
         if (Ink.mayVanish(colour) || Ink.mayMatch(colour, backgrounds)) ask |= ASK.INK;
         continue;
       }
-      if (property === 'background-color' && Ink.mayMatch(Ink.normal(style.backgroundColor), inks)) ask |= ASK.INK;
       if (!signs.has(property))
         signs.set(
           property,
@@ -84,6 +83,24 @@ const Styles = (() => {
         rules.push({ selector: outer, style: /** @type {CSSStyleRule} */ (rule).style });
       }
     }
+  }
+
+  /**
+   * Selectors for boxes whose background may be the colour of the text that they inherit.
+   * @param {StyleRule[]} declared
+   */
+  function camouflage(declared) {
+    /** @type {(property: 'color' | 'backgroundColor') => [string, string][]} */
+    const users = (property) =>
+      [...Map.groupBy(declared, ({ style }) => Ink.normal(style?.[property] ?? ''))]
+        .filter(([colour]) => colour)
+        .map(([colour, rules]) => [colour, [...new Set(rules.map(({ selector }) => selector))].join()]);
+    const inks = [[Ink.BLACK, ':root'], ...users('color')];
+    return users('backgroundColor').flatMap(([background, boxes]) => {
+      const scopes = inks.filter(([ink]) => Ink.mayMatch(background, [ink])).map(([, scope]) => scope);
+      if (scopes.length === 0) return [];
+      return scopes.includes(':root') ? `:is(${boxes})` : `:is(${scopes.join()}) :is(${boxes})`;
+    });
   }
 
   /** @param {Document | ShadowRoot} root */
@@ -143,20 +160,18 @@ const Styles = (() => {
 
       const styled = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[style]'));
       const inline = [...Map.groupBy(styled, (element) => element.getAttribute('style')).values()];
-      const declared = [...rules, ...inline.map(([first]) => first)].map(({ style }) => style);
-      const palette = {
-        backgrounds: new Set(declared.map((style) => Ink.normal(style?.backgroundColor ?? ''))),
-        inks: new Set(declared.map((style) => Ink.normal(style?.color ?? ''))).add(Ink.BLACK),
-      };
+      const declared = [...rules, ...inline.map(([{ style }]) => ({ selector: '[style]', style }))];
+      const backgrounds = new Set(declared.map(({ style }) => Ink.normal(style?.backgroundColor ?? '')));
 
       // A form's field may be called "style".
       for (const same of inline) {
         const { style } = same[0];
-        this.add(same, wanted & (style instanceof CSSStyleDeclaration ? suspicion(style, palette) : ALL));
+        this.add(same, wanted & (style instanceof CSSStyleDeclaration ? suspicion(style, backgrounds) : ALL));
       }
       let suspects = rules
-        .map(({ selector, style }) => ({ selector, ask: suspicion(style, palette) & wanted }))
-        .filter(({ ask }) => ask);
+        .map(({ selector, style }) => ({ selector, ask: suspicion(style, backgrounds) & wanted }))
+        .filter(({ ask }) => ask)
+        .concat(camouflage(declared).map((selector) => ({ selector, ask: ASK.INK })));
       if (suspects.length > MANY_SELECTORS) {
         const possible = classFilter();
         suspects = suspects.filter(({ selector }) => possible(selector));
