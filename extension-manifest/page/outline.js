@@ -147,13 +147,13 @@ const Outline = (() => {
     for (const box of item ? [item, ...boxes] : boxes) {
       const title = box.querySelector('h1, h2, h3, h4, h5, h6, [role=heading], legend, th[scope=row]');
       const sources = title && !title.contains(element) ? [title, box] : [box];
-      for (const source of sources) {
+      for (const source of box === item || box === boxes.at(-1) ? sources : sources.slice(0, -1)) {
         const all = PageText.of(source, LONGEST_CONTEXT + own.length + 2, look).replace(/\s+/g, ' ');
         const text = (source === box ? all.replace(own, '') : all)
           .replace(/^(- |\[.\] |\(.\) )+/, '')
           .replace(/ +/g, ' ')
           .trim();
-        if (/[\p{L}\p{N}]/u.test(text) && (box === item || source === title || box === boxes.at(-1))) return text;
+        if (/[\p{L}\p{N}]/u.test(text)) return text;
       }
     }
     return '';

@@ -12,7 +12,7 @@
    * @property {number} [matches]
    * @property {FrameSnapshot[]} frames
    */
-  /** @typedef {{find?: string, offset?: number, maxChars: number}} Wish */
+  /** @typedef {{find?: string, offset?: number, maxChars: number, held?: string}} Wish `held` is the key of a window that the worker has */
 
   /** The least recently used first. @type {Map<string, Kept>} */
   const kept = new Map();
@@ -59,14 +59,16 @@
    * @param {Kept} snapshot
    * @param {Wish} wish
    */
-  function windowOf(name, snapshot, { offset = 0, maxChars }) {
+  function windowOf(name, snapshot, { offset = 0, maxChars, held }) {
     const { text, matches } = snapshot;
     if (!text || offset > text.length) {
       const advice = `The text has ${text?.length ?? 0} characters: start at 0, or use a reply's cursor as it is.`;
       throw new Kernel.Failure('INVALID_INPUT', `${offset} is past the end of the text. ${advice}`);
     }
     keep(name, snapshot);
-    return { ...text.window(name, offset, maxChars), matches, url: location.href, hidden: document.hidden };
+    const { body, group } = text.window(name, offset, maxChars);
+    const key = `${name} ${offset} ${maxChars}`;
+    return { body: key === held ? undefined : body, key, group, matches, url: location.href, hidden: document.hidden };
   }
 
   /**

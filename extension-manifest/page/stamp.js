@@ -63,7 +63,8 @@ const Stamps = (() => {
    */
   function conditions(css, roots) {
     const media = new Set(css.match(/(?<=@media )[^{]+/g)).add('(prefers-color-scheme: dark)');
-    const named = new Set(css.match(/(?<!:):(?:(?:state|dir)\([^)]*\)|-?[a-z][a-z-]*)/g)).add(':popover-open');
+    const named = new Set(css.match(/(?<!:):(?:(?:state|dir)\([^)]*\)|-?[a-z][a-z-]*)/g));
+    if (roots.some((root) => root.querySelector('[popover]'))) named.add(':popover-open');
     const states = [...named].filter((name) => !SETTLED.test(name) && CSS.supports(`selector(${name})`));
     const queries = [...media].map((query) => matchMedia(query));
     return () => [
@@ -76,8 +77,7 @@ const Stamps = (() => {
           return [
             idOf(animation),
             effect?.target && idOf(effect.target),
-            effect?.getComputedTiming(),
-            effect?.getKeyframes(),
+            JSON.stringify([effect?.getComputedTiming(), effect?.getKeyframes()]),
           ];
         }),
         Array.from(
@@ -88,9 +88,17 @@ const Stamps = (() => {
     ];
   }
 
+  /** For plain data. @type {(a: any, b: any) => boolean} */
+  function equal(a, b) {
+    if (typeof a !== 'object' || !a || !b) return Object.is(a, b);
+    if (a.length !== b.length) return false;
+    for (const key in a) if (!equal(a[key], b[key])) return false;
+    return true;
+  }
+
   class Stamp {
     constructor() {
-      /** @type {[() => unknown, string][]} */
+      /** @type {[() => unknown, unknown][]} */
       this.measures = [];
       /** @type {(() => boolean) | undefined} */
       this.unchanged = undefined;
@@ -104,7 +112,7 @@ const Stamps = (() => {
      */
     record(read) {
       const value = read();
-      this.measures.push([read, JSON.stringify(value)]);
+      this.measures.push([read, value]);
       return value;
     }
 
@@ -128,7 +136,7 @@ const Stamps = (() => {
     }
 
     holds() {
-      if (this.unchanged?.() && this.measures.every(([read, value]) => JSON.stringify(read()) === value)) return true;
+      if (this.unchanged?.() && this.measures.every(([read, value]) => equal(value, read()))) return true;
       this.void();
       return false;
     }

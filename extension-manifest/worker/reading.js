@@ -11,12 +11,33 @@ import { find } from './targets.js';
 
 /** A frame that takes longer is marked as not read, so that it does not hold up the page around it. */
 const FRAME_MS = 5000;
+const LONG_GROUP = 10_000;
+const HOLD_MS = 20_000;
 const NOT_READ = '[frame not read]';
 
 /** @typedef {{frameId: number, name: string}} FrameSnapshot */
 
 /** A pick may be made after its call's time has run out, for the next call to collect. @param {Call} call */
 const frameTime = (call) => call.budget(FRAME_MS) || FRAME_MS;
+
+/** The last long group, which the page need not send again if it finds that it is still true. */
+let held = /** @type {{key: string, body: string} | undefined} */ (undefined);
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let release;
+
+/**
+ * @template {{key: string, body: string}} T
+ * @param {T} window
+ */
+function hold(window) {
+  if (window.body.length < LONG_GROUP) return window;
+  held = window;
+  clearTimeout(release);
+  release = setTimeout(() => {
+    held = undefined;
+  }, HOLD_MS);
+  return window;
+}
 
 /** A snapshot's name leads back to its document with no state in the worker. */
 const routeTo = (/** @type {Doc} */ doc) => `p-${doc.tabId}-${doc.frameId}`;
@@ -60,8 +81,9 @@ async function joined(call, doc, kind, parts, frames) {
  * @param {{kind: ReadingKind, ref?: string, find?: string, offset?: number}} what
  */
 export async function readDoc(call, doc, what, maxChars = call.maxChars) {
-  const first = await call.ask(doc, 'read', { ...what, route: routeTo(doc), maxChars });
-  if (!first.parts) return first;
+  const had = held;
+  const first = await call.ask(doc, 'read', { ...what, route: routeTo(doc), maxChars, held: had?.key });
+  if (!first.parts) return hold({ ...first, body: first.body ?? had?.body });
   /** @type {FrameSnapshot[]} */
   const frames = [];
   const text = await joined(call, doc, what.kind, first.parts, frames);

@@ -60,6 +60,16 @@ test('a cursor reads on in its snapshot, on any connection, and says once the pa
   assert.match(first.body + second.body + rest.body, /^Line 0\n\n(Line \d+\n\n){199}Old$/);
 });
 
+test('a long page reads the same until it changes, and at once otherwise', async () => {
+  await go(site.page(`<p id=first>Old</p>${LONG.repeat(8)}`));
+  const read = async (args) => (await roomy.ok('page_extractText', { tabId: page.tabId, ...args })).body;
+  const before = await read();
+  assert.ok(before.length > 10_000);
+  assert.deepEqual([await read(), await read({ offset: 1 }), await read()], [before, before.slice(1), before]);
+  await page.evaluate(`first.firstChild.data = 'New'`);
+  assert.equal(await read(), before.replace('Old', 'New'));
+});
+
 test('a change inside a frame counts as a change', async () => {
   await go(site.page(`${LONG}<iframe srcdoc="Old"></iframe>`));
   const { cursor } = (await client.ok('page_extractText', { maxLength: 500 })).fields;
@@ -81,7 +91,7 @@ test('a cursor outlives the worker, but not its page', async () => {
   await client.fails('STALE_CURSOR', 'page_extractText', { cursor });
 });
 
-test('the outline of a 5,000-row table comes whole, in groups that fit', async () => {
+test('the outline of a 5,000-row table comes whole, in groups that fit, and a click there has a short receipt', async () => {
   const rows = Array.from(
     { length: 5000 },
     (_, i) => `<tr><td><a href="/${i}">Order ${i}</a><td><button>Edit ${i}</button>`,
@@ -94,4 +104,7 @@ test('the outline of a 5,000-row table comes whole, in groups that fit', async (
     expected,
   );
   assert.equal((await client.ok('page_getPageInfo', { target: 'Edit 4321' })).body, lines[2 * 4321 + 1]);
+  await page.evaluate(`onclick = ({ target }) => { target.textContent = 'Editing' }`);
+  const receipt = await client.ok('page_clickElement', { target: lines[2 * 4321 + 1].split(' ')[0] });
+  assert.match(receipt.body, /^e\d+ button "Editing"$/);
 });
