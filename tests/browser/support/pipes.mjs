@@ -78,7 +78,7 @@ export async function pipedHost(home, { env, hello, before, onMessage } = {}) {
   host.send({ op: 'hello', protocol: 1, profileId: 'piped', browser: 'Piped', ...hello });
   // The answer to this comes only once the host listens.
   host.send({ op: 'panel', request: { type: 'refresh' } });
-  await host.next({ op: 'panel' });
+  await until(() => host.inbox.find(({ event }) => event?.type === 'settings'), 'the settings');
   const folder = join(home.state, 'run');
   host.socket = join(folder, readdirSync(folder).find((name) => name.startsWith(`${child.pid}-`)) ?? '');
   return host;
