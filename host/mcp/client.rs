@@ -46,6 +46,8 @@ impl Client {
 
     /// Makes a call as the client `name`, and renders its result to fit. Dropping the future cancels the call.
     pub async fn call(&self, name: &str, tool: &str, args: Fields, limits: Limits, progress: Progress) -> Rendered {
+        // The status is never an error, whatever it is given.
+        let args = if tool == STATUS { Fields::new() } else { args };
         let checked = Tool::named(tool).and_then(|tool| Ok((tool.fit, tool.check(&args)?)));
         let (fit, max_chars) = match &checked {
             Ok((fit, args)) => (*fit, budget::group_chars(args, limits.group_chars)),

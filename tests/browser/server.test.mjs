@@ -85,7 +85,7 @@ test('a limit that is not a usable number ends the server with exit 2 and one li
 
 test('with no browser, calls and commands say so and name the next step', async () => {
   const [status, failure, called, read] = await Promise.all([
-    client.ok('browsentic_status'),
+    client.ok('browsentic_status', { tabId: 1 }),
     client.fails('EXTENSION_OFFLINE', 'page_extractText'),
     home.run(['call', 'page_listTabs']),
     home.run(['read']),

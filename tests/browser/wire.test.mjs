@@ -1,7 +1,7 @@
 // The host on pipes: what it does with bad frames, bad lines and clients that misbehave.
 import assert from 'node:assert/strict';
-import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, rmdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { makeHome, parse, until } from './support/index.mjs';
 import { dataMegabytes } from './support/long.mjs';
@@ -131,7 +131,7 @@ test('a cancel, a closed stdin and a killed client each withdraw the call from t
 });
 
 test('a call ends inside its limit when the browser is silent, and when the host itself is stopped', async (t) => {
-  const { home, host } = await start(t);
+  const { home, host, client } = await start(t);
   const hasty = await home.client({ env: { BROWSENTIC_CALL_MS: '1500' } });
   await hasty.fails('TAB_UNREACHABLE', 'page_listTabs');
   await host.next({ op: 'cancel', id: (await host.next({ op: 'call' })).id });
@@ -139,7 +139,7 @@ test('a call ends inside its limit when the browser is silent, and when the host
   await hasty.fails('OUTCOME_UNKNOWN', 'page_closeTab');
   host.child.kill('SIGCONT');
   // The call was still in the socket when its client gave it up.
-  const { id, result } = { result: hasty.call('page_listTabs'), ...(await host.next({ op: 'call' })) };
+  const { id, result } = await begin({ host, client });
   host.answer(id, { body: 'the next one' });
   assert.equal((await result).body, 'the next one');
 });
@@ -216,6 +216,21 @@ test('the host gives back the memory of large replies', async (t) => {
     await bare.next({ id: megabytes });
   }
   assert(dataMegabytes(host.child.pid) < 5, `${dataMegabytes(host.child.pid)} MB`);
+});
+
+test('a home folder that is too deep for a socket still works', async (t) => {
+  const home = makeHome();
+  home.env.BROWSENTIC_HOME = join(home.state, 'deep folder'.repeat(12));
+  const host = await pipedHost(home);
+  t.after(() =>
+    host
+      .end()
+      .then(home.remove)
+      .then(() => rmdirSync(dirname(host.socket))),
+  );
+  const { id, result } = await begin({ host, client: await home.client() });
+  host.answer(id, { body: 'found' });
+  assert.equal((await result).body, 'found');
 });
 
 test('a client that began before the browser, or names a run that is not going on, is told so', async (t) => {

@@ -1,10 +1,9 @@
 // The binary on bare pipes and sockets, with the test in the place of the browser or of a client.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { endianness } from 'node:os';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { BINARY } from './client.mjs';
 import { until } from './until.mjs';
@@ -79,8 +78,8 @@ export async function pipedHost(home, { env, hello, before, onMessage } = {}) {
   // The answer to this comes only once the host listens.
   host.send({ op: 'panel', request: { type: 'refresh' } });
   await until(() => host.inbox.find(({ event }) => event?.type === 'settings'), 'the settings');
-  const folder = join(home.state, 'run');
-  host.socket = join(folder, readdirSync(folder).find((name) => name.startsWith(`${child.pid}-`)) ?? '');
+  const [draft] = new RegExp(`/\\S+/${child.pid}-\\w+\\.`).exec(readFileSync('/proc/net/unix', 'utf8'));
+  host.socket = `${draft}sock`;
   return host;
 }
 
