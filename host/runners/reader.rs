@@ -210,6 +210,7 @@ pub fn explain(runner: &Runner, what: &str, printed: &str) -> Failure {
         "authentication required",
         "authentication_failed",
         "authentication_error",
+        "invalid authentication",
         "not logged in",
         "not signed in",
         "not authenticated",

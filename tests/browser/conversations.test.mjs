@@ -69,7 +69,7 @@ test('a long page is read whole, in groups that Cursor shows, each call drawn on
 
 // LONG=1 waits out Cursor's real 60 s.
 test('an approval left past the call limit is still one card, and acts once', async () => {
-  const speed = process.env.LONG ? 1 : 20;
+  const speed = process.env.LONG ? 1 : 15;
   cursor.behave({ speed });
   cursor.script(async ({ say, call, log }) => {
     let result;
@@ -181,7 +181,7 @@ test('a run asks before a URL, tab, redirect or link takes it outside the sites 
 });
 
 test('a CLI that ends with its card unanswered takes the card with it', async () => {
-  cursor.behave({ speed: 30 });
+  cursor.behave({ speed: 15 });
   cursor.script(async ({ say, call }) => say(await call('page_clickElement', { target: 'Order' })));
   assert.match(await desk.ask('Order it'), /APPROVAL_PENDING/);
   assert.deepEqual([desk.orders(), await desk.button('Allow').count()], [0, 0]);

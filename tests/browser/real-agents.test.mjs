@@ -142,7 +142,7 @@ function conversations() {
       assert.equal(failure?.code, 'AGENT_SIGNED_OUT', JSON.stringify(failure));
     });
 
-    test(`${name} meets a rate limit`, { skip: !cli.givesUp && 'it tries again for minutes' }, async () => {
+    test(`${name} meets a rate limit`, { skip: !cli.givesUp && 'its retries are not turned off' }, async () => {
       await begin(...Array(50).fill({ status: 429 }));
       assert.match(await desk.ask('Hello'), /AGENT_FAILED.*rate limit/s);
     });

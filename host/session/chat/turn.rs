@@ -110,9 +110,11 @@ pub async fn take(
         Err(_) => None,
     };
     turn.end(result).await;
-    if signed_in.is_some_and(|signed_in| context.sign_ins.set(agent.runner, signed_in)) {
-        agents::tell(&context).await;
+    if let Some(signed_in) = signed_in {
+        context.sign_ins.set(agent.runner, signed_in);
     }
+    // The CLI may also have been installed, removed or chosen in config.toml since the panel last asked.
+    agents::tell(&context).await;
     // A short message is its own best title.
     if let (Ok(cli), true) =
         (&agent.cli, start.is_new && signed_in == Some(true) && message.text.chars().count() > begin::TITLE_CHARS)

@@ -103,9 +103,11 @@ export async function startModel() {
     if (ours) model.requests.push(request);
     const next = (ours && model.steps.shift()) || { say: 'ok' };
     const step = typeof next === 'function' ? next(request) : next;
-    const reply = step.status
-      ? { error: { type: 'error', code: step.status, message: 'Refused.' } }
-      : format(step, body);
+    // Gemini CLI passes on only the service's words, without the status.
+    const refusal = /generateContent/i.test(incoming.url)
+      ? 'Request had invalid authentication credentials.'
+      : 'Refused.';
+    const reply = step.status ? { error: { type: 'error', code: step.status, message: refusal } } : format(step, body);
     const streams = typeof reply === 'string';
     outgoing.writeHead(step.status ?? 200, {
       'content-type': streams ? 'text/event-stream' : 'application/json',
