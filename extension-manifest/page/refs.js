@@ -27,14 +27,16 @@ const Refs = (() => {
       known.identity ??= identity;
       if (identity === undefined || identity === known.identity) return known.ref;
       elements.delete(known.ref);
+      collected.unregister(known);
     }
     const [range] = free;
     if (!range) throw new Error('no ref was reserved');
     const ref = `e${range[0]++}`;
     if (range[0] === range[1]) free.shift();
-    given.set(element, { ref, identity });
+    const entry = { ref, identity };
+    given.set(element, entry);
     elements.set(ref, new WeakRef(element));
-    collected.register(element, ref);
+    collected.register(element, ref, entry);
     return ref;
   }
 

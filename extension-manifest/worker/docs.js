@@ -11,7 +11,7 @@ import { isBlocked, notAWebPage, originOf, refuseBlocked } from './sites.js';
 const BEGIN_MS = 8000;
 const FINISH_MS = 60_000;
 /** A frame that is slower than this is left out, so that it does not hold up the page around it. */
-const FRAME_MS = 3000;
+export const FRAME_MS = 3000;
 
 /** By `tabId:frameId`. @type {Map<string, Promise<Doc>>} */
 const docs = new Map();
@@ -71,8 +71,17 @@ export class Doc {
 
   onClose = () => {};
 
+  /** Since when it has owed us an answer and said nothing. */
+  #silentSince = Infinity;
+
+  /** A frame that has kept one call waiting is left out of the next ones at once, until it answers. */
+  get stalled() {
+    return Date.now() - this.#silentSince >= FRAME_MS;
+  }
+
   /** @param {any} message */
   async #receive({ hello, id, begun, value, failure, request, op, args }) {
+    this.#silentSince = Infinity;
     const pending = this.#pending.get(id);
     if (hello) {
       if (this.origin === 'null') this.origin = hello.origin;
@@ -126,7 +135,7 @@ export class Doc {
       const frames = (await chrome.webNavigation.getAllFrames({ tabId: this.tabId }).catch(() => null)) ?? [];
       const own = frames.filter((frame) => frame.parentDocumentId === this.documentId);
       const opened = own.map(({ frameId }) => within(docOf(this.tabId, frameId), FRAME_MS).catch(() => undefined));
-      return (await Promise.all(opened)).filter((doc) => doc !== undefined);
+      return (await Promise.all(opened)).flatMap((doc) => (doc && !doc.stalled ? doc : []));
     })().finally(() => {
       this.#children = undefined;
     });
@@ -154,6 +163,7 @@ export class Doc {
       if (stuck) pending.reject(unresponsive());
     }, BEGIN_MS);
     const unlisten = onDialog(this.tabId, () => patient || pending.reject(dialogOpen(this.tabId)));
+    this.#silentSince = Math.min(this.#silentSince, asked);
     this.#port.postMessage({ id, op, args, deadline: Math.min(deadline, asked + FINISH_MS) });
     try {
       return await abortable(pending.promise, signal);

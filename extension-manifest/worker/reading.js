@@ -56,6 +56,7 @@ async function joined(call, doc, kind, parts, frames) {
   async function readFrame(frameId) {
     const child = await docOf(doc.tabId, frameId);
     if (child.type === 'application/pdf') return `[PDF: to read it, page_captureDownload its url ${child.url}]`;
+    if (child.stalled) return undefined;
     // A permit for HTML covers one origin. A target inside the frame asks for the frame's own.
     if (kind === 'html' && child.origin !== doc.origin) return undefined;
     const { name, parts } = await call.ask(child, 'read', { kind, route: routeTo(child), inner: true });
@@ -141,7 +142,9 @@ export async function readOn(call, cursor) {
     const window = await call.ask(doc, 'readOn', { name, offset, outline, maxChars: call.maxChars });
     const inFrames = window.frames.map(async (/** @type {FrameSnapshot} */ frame) => {
       try {
-        const asked = docOf(doc.tabId, frame.frameId).then((child) => call.ask(child, 'readChanged', frame));
+        const asked = docOf(doc.tabId, frame.frameId).then(
+          (child) => !child.stalled && call.ask(child, 'readChanged', frame),
+        );
         return await within(asked, frameTime(call));
       } catch (error) {
         // The snapshot holds text of a site that has since been blocked.

@@ -2,7 +2,8 @@
 
 /** @import { Call } from './call.js' */
 /** @import { Doc } from './docs.js' */
-import { pause } from './async.js';
+import { pause, within } from './async.js';
+import { FRAME_MS } from './docs.js';
 import { DocumentGone, Failure } from './failure.js';
 import { isRef, ownerOf, staleRef } from './refs.js';
 
@@ -54,8 +55,8 @@ export async function search(call, target, options = {}) {
   /** @type {(doc: Doc) => Promise<{doc: Doc, rank: number, count: number, lines: string[], visible: boolean[], near: string[]}>} */
   const locate = async (doc) => ({ doc, ...(await call.ask(doc, 'locate', { target, ...options })) });
   const [own, docs] = await Promise.all([locate(first), isRef(target) ? [first] : docsUnder(call, first)]);
-  const others = await Promise.allSettled(docs.slice(1).map(locate));
-  const all = [own, ...others.flatMap((other) => (other.status === 'fulfilled' ? [other.value] : []))];
+  const others = await Promise.allSettled(docs.slice(1).map((doc) => within(locate(doc), 2 * FRAME_MS)));
+  const all = [own, ...others.flatMap((other) => (other.status === 'fulfilled' && other.value ? [other.value] : []))];
   const best = all.filter(({ rank }) => rank === Math.max(...all.map((other) => other.rank)));
   /** @type {Match[]} */
   const matches = best.flatMap(({ doc, lines, visible }) =>

@@ -172,6 +172,22 @@ test('a frame that is blocked or failed is marked, and one that never loads hold
   assert.match(await read(), /^Before\n(\[frame not read\])?\nAfter$/);
 });
 
+test('a frozen frame is marked, does not keep targets from being found, and is read once it thaws', async () => {
+  const gate = {};
+  site.routes['/hold'] = (_, response) => Object.assign(gate, { response });
+  const freezing = `Inner<script>onmessage = ({ data }) => {
+    if (data !== 'freeze') return;
+    const request = new XMLHttpRequest(); request.open('GET', '/hold', false); request.send() }</script>`;
+  await show(`<button>Go</button><iframe src="${site.page(freezing, { at: site.otherOrigin })}"></iframe>`);
+  assert.equal(await read(), 'Go\nInner');
+  await page.evaluate(`frames[0].postMessage('freeze', '*')`);
+  await until(() => gate.response);
+  assert.equal(await read(), 'Go\n[frame not read]');
+  assert.equal(await read({ target: 'Go' }), 'Go');
+  gate.response.end();
+  await until(async () => (await read()) === 'Go\nInner');
+});
+
 test('fields show their current values', async () => {
   await show(`<p>Name <input id=a value=old> <textarea id=b></textarea> <select id=c><option>One<option>Two</select>
     <input id=d type=checkbox> <input placeholder=City> <input type=submit value=Send></p>`);
