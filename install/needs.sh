@@ -58,5 +58,6 @@ need_chromium() {
   if [ "$(uname)" = Darwin ] || grep -qs '^ID=ubuntu' /etc/os-release; then
     fail "install Chrome (https://www.google.com/chrome/), Edge, Brave or Vivaldi from its maker, then run this again."
   fi
-  install_packages chromium
+  # Where user namespaces are off, Chromium starts only with the sandbox helper, which Debian packages apart.
+  if has apt-get; then install_packages chromium chromium-sandbox; else install_packages chromium; fi
 }
