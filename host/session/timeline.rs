@@ -55,7 +55,7 @@ impl Timeline {
         let Some(row) = self.rows.iter_mut().rfind(|row| row.id == id) else { return };
         change(row);
         if let Some(turn) = row.run.as_ref().and_then(|run| self.followers.get(run)) {
-            let _ = turn.send(chat::Input::Row(row.clone()));
+            let _ = turn.send(chat::Input::Row(Box::new(row.clone())));
         }
         if self.watched {
             self.browser.send(ToWorker::Panel { event: Box::new(PanelEvent::Row { row: row.clone() }) });

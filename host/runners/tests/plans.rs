@@ -102,7 +102,7 @@ fn a_turns_message_carries_what_has_changed_since_the_first() {
         Message { tab: 412, pick: Some("e12".into()), files, instructions_changed: true, ..Message::default() };
     let told = prompt::turn(runner("cursor"), &message);
     assert!(["tabId 412", "ref e12", "fileId f7", "# Browsentic"].iter().all(|part| told.contains(part)), "{told}");
-    assert!(!prompt::turn(runner("claude"), &message).contains("# Browsentic"));
+    assert!(!prompt::turn(runner("gemini"), &message).contains("# Browsentic"));
 }
 
 #[test]

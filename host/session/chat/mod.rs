@@ -52,7 +52,7 @@ struct Handle {
 
 /// What a turn hears from the session.
 pub enum Input {
-    Row(Row),
+    Row(Box<Row>),
     /// A panel's request to open its conversation.
     Open(String),
 }

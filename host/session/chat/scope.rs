@@ -25,6 +25,7 @@ fn named(word: &str) -> Option<String> {
     if host.parse::<std::net::Ipv4Addr>().is_ok() {
         return (is_url || written == host).then_some(host);
     }
+    // A lone name that is also a top-level domain, such as `wiki`, would cover every site under it.
     let is_lone_name = host == "localhost" || (is_url && !host.contains('.') && !is_suffix(&host));
     whole_site(&host).or(is_lone_name.then_some(host))
 }
@@ -53,15 +54,16 @@ mod tests {
     #[test]
     fn a_message_names_sites_as_people_write_them() {
         let message = "Compare WWW.A.example, (https://b.example/x?next=c.example) and [this](http://localhost:3000/). \
-                       请打开d.example看看 “bücher.example”! Also 10.0.0.7:81/admin and http://wiki/start.";
-        let named = ["10.0.0.7", "a.example", "b.example", "d.example", "localhost", "wiki", "xn--bcher-kva.example"];
+                       请打开d.example看看 “bücher.example”! Also 10.0.0.7:81/admin and http://intranet/start.";
+        let named =
+            ["10.0.0.7", "a.example", "b.example", "d.example", "intranet", "localhost", "xn--bcher-kva.example"];
         assert_eq!(sites("", [message]), named);
     }
 
     #[test]
     fn addresses_numbers_and_shared_suffixes_name_none() {
         assert_eq!(
-            sites("", ["Mail ann@mail.example 1.5 or 42 things on .com, co.uk, github.io or http://com/"]),
+            sites("", ["Mail ann@mail.example 1.5 or 42 things on .com, co.uk, github.io http://wiki/ or http://com/"]),
             [""; 0]
         );
     }

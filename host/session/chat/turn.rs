@@ -263,7 +263,7 @@ impl Turn {
 
     fn hear(&mut self, input: Input) {
         match input {
-            Input::Row(row) => self.transcript.row(row),
+            Input::Row(row) => self.transcript.row(*row),
             Input::Open(request_id) => {
                 self.context.tell(transcript::opened(request_id, &self.transcript.id, &self.transcript.conversation));
             }
