@@ -83,7 +83,9 @@ const Secrets = (() => {
   const fields = () => Tree.queryAll(FIELDS).filter(isSecret);
 
   observe(document);
-  for (const field of document.querySelectorAll('input[type=password]')) remember(field);
+  const notePasswords = () => document.querySelectorAll('input[type=password]').forEach(remember);
+  notePasswords();
+  if (document.readyState !== 'complete') document.addEventListener('readystatechange', notePasswords);
 
   return { MASK, isSecret, valueOf: read, fields };
 })();

@@ -1,4 +1,4 @@
-// A port to each document that a tool has touched. Scripts enter a page only here, at its first use.
+// A port to each document that a tool has touched. Scripts enter a page only here.
 
 import { abortable, Changes, within } from './async.js';
 import { dialogOpen, onDialog, refuseDialog } from './debugger.js';
@@ -12,6 +12,7 @@ const BEGIN_MS = 8000;
 const FINISH_MS = 60_000;
 /** A frame that is slower than this is left out, so that it does not hold up the page around it. */
 export const FRAME_MS = 3000;
+const AT_WORK_MS = 10_000;
 
 /** By `tabId:frameId`. @type {Map<string, Promise<Doc>>} */
 const docs = new Map();
@@ -36,6 +37,7 @@ export class Doc {
   /** Whether our scripts answered. */
   ready = this.#greeted.promise;
   gone = false;
+  askedAt = 0;
   /** The document's media type. */
   type = '';
 
@@ -163,6 +165,7 @@ export class Doc {
       if (stuck) pending.reject(unresponsive());
     }, BEGIN_MS);
     const unlisten = onDialog(this.tabId, () => patient || pending.reject(dialogOpen(this.tabId)));
+    this.askedAt = asked;
     this.#silentSince = Math.min(this.#silentSince, asked);
     this.#port.postMessage({ id, op, args, deadline: Math.min(deadline, asked + FINISH_MS) });
     try {
@@ -251,7 +254,12 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) =>
   if (!opening) return;
   docs.delete(key);
   opening.then(
-    (doc) => doc.documentId !== documentId && doc.close(),
+    (doc) => {
+      if (doc.documentId === documentId) return;
+      doc.close();
+      // An agent at work here will want the next page too, and our scripts can enter it while it loads.
+      if (frameId === 0 && Date.now() - doc.askedAt < AT_WORK_MS) docOf(tabId).catch(() => {});
+    },
     () => {},
   );
 });
