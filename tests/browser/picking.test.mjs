@@ -12,7 +12,7 @@ const SPY = `<script>window.heard = [];
     addEventListener(type, (event) => event.isTrusted && heard.push(type), true)</script>`;
 const at = (x, y) => `position: absolute; left: ${x}px; top: ${y}px; margin: 0; border: 0`;
 const CARD = `<section id=card style="${at(100, 200)}; padding: 20px"><h2>Tea</h2>
-  <button style="${at(0, 100)}; width: 100px; height: 40px"><b>Buy</b></button><p>Green.</p></section>`;
+  <button style="${at(0, 100)}; width: 100px; height: 40px; background: #00f"><b>Buy</b></button><p>Green.</p></section>`;
 
 const show = (body) => client.ok('page_navigate', { url: site.page(SPY + body), tabId });
 const isDrawnOn = () => page.evaluate(`document.querySelector('[style*="contents"]') !== null`);
@@ -74,9 +74,15 @@ test('a click picks, the tab comes forward with the hint, and the site hears not
   assert.equal(await page.evaluate(`document.querySelectorAll(${JSON.stringify(selector)}).length`), 1);
   assert.deepEqual(await page.evaluate('heard'), []);
   assert.equal((await client.ok('page_extractText', { target: fields.ref })).body, 'Buy');
-  const size = await page.evaluate(`fetch('data:${image.mimeType};base64,${image.data}').then((got) => got.blob())
-    .then(createImageBitmap).then(({ width, height }) => [width, height])`);
-  assert.ok(size[0] >= 100 && size[0] < 150 && size[1] >= 40 && size[1] < 90, `cropped to the button: ${size}`);
+  const [width, height, red, blue] = await page.evaluate(`(async () => {
+    const bitmap = await createImageBitmap(await (await fetch('data:${image.mimeType};base64,${image.data}')).blob());
+    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d');
+    context.drawImage(bitmap, 0, 0);
+    const [red, , blue] = context.getImageData(bitmap.width / 4, bitmap.height / 2, 1, 1).data;
+    return [bitmap.width, bitmap.height, red, blue];
+  })()`);
+  assert.ok(width >= 100 && width < 150 && height >= 40 && height < 90, `cropped to ${width} by ${height}`);
+  assert.ok(red < 10 && blue > 245, 'the picture shows the button, with nothing of ours over it');
   await click(150, 320);
   assert.ok((await page.evaluate('heard')).includes('click'), 'the page has its input back');
   await other.shut();
