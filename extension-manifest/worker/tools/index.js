@@ -23,7 +23,7 @@ import { waitTools } from './wait.js';
 
 /** @typedef {{[Tool in keyof ToolInputs]: (args: ToolInputs[Tool], call: Call) => Promise<Reply>}} Handlers */
 
-/** @type {Partial<Handlers>} */
+/** @type {Handlers} */
 export const HANDLERS = {
   async browsentic_status() {
     return { fields: { extension: { version: chrome.runtime.getManifest().version, build: BUILD } } };
