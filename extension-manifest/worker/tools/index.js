@@ -23,7 +23,7 @@ import { waitTools } from './wait.js';
 
 /** @typedef {{[Tool in keyof ToolInputs]: (args: ToolInputs[Tool], call: Call) => Promise<Reply>}} Handlers */
 
-/** @type {Handlers} */
+/** The host lists its files by itself. @type {Omit<Handlers, 'page_listFiles'>} */
 export const HANDLERS = {
   async browsentic_status() {
     return { fields: { extension: { version: chrome.runtime.getManifest().version, build: BUILD } } };
