@@ -115,7 +115,7 @@ pub fn config(data: &[u8]) {
 /// Every agent CLI's reader takes any output.
 pub fn streams(data: &[u8]) {
     for runner in runners::ALL {
-        let mut reader = Reader::new(runner, data.len() % 2 == 0);
+        let mut reader = Reader::new(runner, data.len().is_multiple_of(2));
         data.split(|byte| *byte == b'\n').for_each(|line| drop(reader.line(line)));
     }
 }
