@@ -30,19 +30,15 @@ pub fn frames(data: &[u8]) {
     assert!(matches!(frames::read(&mut input), Some(Received::Message(FromWorker::Focused { at: 7 }))));
 }
 
-/// A message of about 1 MiB travels in frames that the browser takes, and joins up to itself.
+/// Any message travels in frames that the browser takes, and joins up to itself.
 pub fn chunks(data: &[u8]) {
-    let [shift, unit @ ..] = data else { return };
-    let unit = String::from_utf8_lossy(unit);
-    let escaped = Value::from(&*unit).to_string().len() - 2;
-    let run = unit.repeat(((1 << 20) - 128 + usize::from(*shift)).div_ceil(escaped.max(1)));
-    let message = ToWorker::RunEnded { run };
+    let message = ToWorker::RunEnded { run: String::from_utf8_lossy(data).into_owned() };
     let mut stream = Vec::new();
     frames::write(&mut stream, &message).unwrap();
     let (mut input, mut left, mut joined) = (&stream[..], stream.len(), String::new());
     while let Some(received) = frames::read::<Value>(&mut input) {
         let Received::Message(frame) = received else { panic!("{received:?}") };
-        assert!(left - input.len() <= (1 << 20) + 4);
+        assert!(left - input.len() <= frames::MAX_OUT + 4);
         left = input.len();
         joined += &frame["data"].as_str().map_or_else(|| frame.to_string(), str::to_owned);
     }

@@ -6,10 +6,12 @@ use byteorder::{NativeEndian, ReadBytesExt, WriteBytesExt};
 use serde::de::DeserializeOwned;
 use std::io::{self, Read, Write};
 
+/// Small enough for a fuzzer's inputs to reach past the limits.
+const FUZZED_FRAME: usize = 256;
 /// One byte more, and the browser closes the port.
-const MAX_OUT: usize = 1 << 20;
+pub const MAX_OUT: usize = if cfg!(fuzzing) { FUZZED_FRAME } else { 1 << 20 };
 /// Above the largest screenshot, and half of what the browser would send.
-const MAX_IN: usize = 32 << 20;
+const MAX_IN: usize = 32 * MAX_OUT;
 /// JSON text at most doubles when it is put in a JSON string.
 const CHUNK_BYTES: usize = MAX_OUT / 2 - 64;
 
