@@ -11,7 +11,7 @@ import { pipedHost } from './support/pipes.mjs';
 
 const CONFIG = `# ${'My own notes. '.repeat(200)}\nagent = "cursor"\n[agents.cursor]\nbin = "/no/such/agent"\n`;
 const grantOf = (number) => ({ rule: 'file-download', origin: `https://site-${number}.example` });
-const GRANTS = 400;
+const GRANTS = LONG ? 2000 : 400;
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
 function prepare(t) {
@@ -50,7 +50,7 @@ async function panel(t, home, options) {
 }
 
 /** Everything that is stored, as a new host opens it. */
-async function stored(t, home) {
+async function stored(t, home, conversationIds = []) {
   const { host, ask, chat, files } = await panel(t, home);
   const { settings } = await ask({ type: 'refresh' }, 'settings');
   assert.equal(settings.broken ?? undefined, undefined);
@@ -62,7 +62,9 @@ async function stored(t, home) {
     assert.equal(sha256(Buffer.from(data, 'base64')), file.sha256);
     found.files.push(file.name);
   }
-  for (const { id } of (await chat({ type: 'history', query: '' }, 'history')).conversations) {
+  // History lists only the latest.
+  const { conversations } = await chat({ type: 'history', query: '' }, 'history');
+  for (const id of new Set([...conversationIds, ...conversations.map(({ id }) => id)])) {
     const { conversation } = await chat({ type: 'open', conversationId: id }, 'opened');
     found.messages.push(conversation.items[0].content.text);
   }
@@ -74,6 +76,7 @@ test('two profiles that are killed while both write lose nothing that they had c
   const home = prepare(t);
   const random = seeded(3);
   const sure = { blocked: [], revoked: [], files: [], messages: [] };
+  const conversationIds = [];
   let [count, revokes] = [0, 0];
   for (let round = 0; round < (LONG ? 50 : 4); round++) {
     const profiles = ['one', 'two'].map(async (profileId) => {
@@ -83,7 +86,10 @@ test('two profiles that are killed while both write lose nothing that they had c
         if ((await block(name)).type === 'settings') sure.blocked.push(`${name}.example`);
         if ((await revoke(grant)).type === 'settings') sure.revoked.push(grantOf(grant).origin);
         if ((await add(name)).type === 'added') sure.files.push(name);
-        if ((await say(name)).type === 'accepted') sure.messages.push(name);
+        const { conversationId } = await say(name);
+        if (!conversationId) return;
+        sure.messages.push(name);
+        conversationIds.push(conversationId);
       }
       await writeAll();
       void (async () => {
@@ -95,7 +101,7 @@ test('two profiles that are killed while both write lose nothing that they had c
     });
     await Promise.all(profiles);
   }
-  const found = await stored(t, home);
+  const found = await stored(t, home, conversationIds);
   for (const kind of ['blocked', 'files', 'messages']) {
     assert(sure[kind].length >= 8, kind);
     for (const item of sure[kind]) assert(found[kind].includes(item), `${kind} has lost ${item}`);
