@@ -115,7 +115,13 @@ const Aim = (() => {
     return { x, y: box.top + (holder.clientTop + Number.parseFloat(style.paddingTop)) * scale, scale };
   }
 
-  Kernel.handle('aim', ({ ref, ...needs }) => at(Refs.element(ref), needs));
+  Kernel.handle('aim', async ({ ref, unnamed, ...needs }) => {
+    const element = Refs.element(ref);
+    return {
+      ...(await at(element, needs)),
+      name: unnamed && (Aria.name(element) || element.textContent?.trim().slice(0, 80)),
+    };
+  });
 
   Kernel.handle('aimThrough', async ({ frameId, point: inner }) => {
     const holder = await Frames.elementOf(frameId);

@@ -138,7 +138,7 @@
   Kernel.handle('planFill', async ({ ref, value }) => {
     const { how, element, checked } = plan(controlOf(Refs.element(ref)), value);
     await Refs.reserve(1);
-    return { how, ref: Refs.of(element), checked, secret: Secrets.isSecret(element) };
+    return { how, ref: Refs.of(element), checked, secret: Secrets.isSecret(element), name: Aria.name(element) };
   });
 
   Kernel.handle('state', ({ ref }) => {

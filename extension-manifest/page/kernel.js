@@ -1,5 +1,8 @@
 // The page's end of its port to the worker. Every other page script serves its ops through here.
 const Kernel = (() => {
+  const SHORT_PAGE = 1000;
+  const QUICK_MS = 250;
+
   class Failure extends Error {
     /**
      * @param {import('../shared/protocol.js').Code} code
@@ -26,6 +29,9 @@ const Kernel = (() => {
   /** @type {(op: string, handler: Handler) => void} */
   const handle = (op, handler) => void handlers.set(op, handler);
 
+  /** Runs one op as a step of another. @type {(op: string, args: object, signal: AbortSignal) => Promise<any>} */
+  const step = async (op, args, signal) => handlers.get(op)?.(args, signal);
+
   /**
    * Asks the worker.
    * @param {string} op
@@ -51,10 +57,14 @@ const Kernel = (() => {
       const controller = new AbortController();
       running.set(id, controller);
       let reply;
+      let timer;
       try {
         // A page that was frozen gets the op only when it thaws, with the cancel still queued behind it.
         if (Date.now() > deadline) throw gone();
-        port.postMessage({ id, begun: true });
+        // The worker must be able to tell a slow op from a frozen page. On a short page, most ops end first.
+        const begun = () => running.has(id) && port.postMessage({ id, begun: true });
+        if (document.getElementsByTagName('*')[SHORT_PAGE]) begun();
+        else timer = setTimeout(begun, QUICK_MS);
         const handler = handlers.get(op);
         if (!handler) throw new Failure('VERSION_MISMATCH', 'this page holds an older script. Reload the tab.');
         reply = { id, value: await handler(args, controller.signal) };
@@ -64,6 +74,7 @@ const Kernel = (() => {
           error instanceof Failure ? error : new Failure('ACTION_FAILED', fault, `${error}`);
         reply = { id, failure: { code, message, body } };
       }
+      clearTimeout(timer);
       if (running.delete(id)) port.postMessage(reply);
     }
 
@@ -90,5 +101,5 @@ const Kernel = (() => {
 
   chrome.runtime.onConnect.addListener((port) => port.name === 'page' && serve(port));
 
-  return { Failure, handle, request };
+  return { Failure, handle, step, request };
 })();

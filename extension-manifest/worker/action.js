@@ -16,7 +16,7 @@ import { DocumentGone, Failure } from './failure.js';
 import { SyntheticInput, TrustedInput } from './input.js';
 import { receipt } from './receipt.js';
 import { isRef } from './refs.js';
-import { find } from './targets.js';
+import { docOfRef, find } from './targets.js';
 import { Watches } from './watches.js';
 
 /** @typedef {{form: string, submitter?: string, direct: boolean, facts: Fact[], needed: boolean}} Submission */
@@ -29,6 +29,9 @@ const ATTEMPTS = 4;
 
 const missed = () =>
   new Failure('ACTION_FAILED', 'the pointer did not reach the element, which may be moving. Look at the page again.');
+
+const wentAway = () =>
+  new Failure('OUTCOME_UNKNOWN', 'the page went away as the input was sent. Look at the page before you try again.');
 
 export class Action {
   /** Elements whose state the receipt tells in any case. @type {Target[]} */
@@ -86,7 +89,9 @@ export class Action {
     for (let attempt = 1; ; attempt++) {
       const landed = this.#landed;
       try {
-        return await act(await this.find(target, options));
+        // A ref needs no search: the first op on it finds out whether it is stale.
+        const known = isRef(target) && { doc: await docOfRef(this.call, target), ref: target.trim(), unnamed: true };
+        return await act(known || (await this.find(target, options)));
       } catch (error) {
         const isReplaced = error instanceof Failure && error.code === 'STALE_REF' && !isRef(target);
         if (!isReplaced || this.#landed > landed || attempt === ATTEMPTS) throw error;
@@ -140,6 +145,7 @@ export class Action {
   async #guarded({ doc, ref }, kind, send) {
     const { call, session } = this;
     const effects = this.enter(doc);
+    effects.holdChooser();
     if (session && !session.attached) this.input = new SyntheticInput(call);
     const { id } = this.watches;
     let landed = false;
@@ -165,8 +171,7 @@ export class Action {
     // Where the debugger was thrown out in mid-input, only what the page saw whole has landed.
     if (verdict) return answered ? verdict : landed ? 'landed' : 'refused';
     if (landed || effects.dialog || (answered && effects.navigation)) return 'landed';
-    const advice = 'Look at the page before you try again.';
-    throw new Failure('OUTCOME_UNKNOWN', `the page went away as the input was sent. ${advice}`);
+    throw wentAway();
   }
 
   /** Waits for input to be taken, or for the dialog that holds it up. @param {Promise<unknown>} sending */
@@ -278,6 +283,20 @@ export class Action {
 
   /** Puts text into the focused field in one piece. @type {(target: Target, text: string) => Promise<void>} */
   insert = (target, text) => this.#keys(target, () => this.input.insert(target.doc, text));
+
+  /**
+   * Inserts the text that `beginFill` has made a field expect, and reads it back.
+   * @type {(target: Target, value: string, commit: boolean) => Promise<string | undefined>}
+   */
+  insertExpected = async ({ doc, ref }, value, commit) => {
+    const effects = this.enter(doc);
+    // If the debugger has been thrown out, the read-back says that the text is missing.
+    await this.until(this.input.insert(doc, value).catch(() => {}));
+    const outcome = await this.look(doc, 'endFill', { ref, value, clear: true, commit });
+    if (!outcome && !effects.dialog && !effects.navigation) throw wentAway();
+    if (outcome !== 'missed') this.#landed++;
+    return outcome;
+  };
 
   /** Presses a key in the focused element. @type {(target: Target, key: Key) => Promise<void>} */
   press = async (target, key) => {

@@ -8,7 +8,7 @@ import { Failure } from './failure.js';
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {width: number, height: number}} Box */
-/** @typedef {{doc: Doc, ref: string}} Target */
+/** @typedef {{doc: Doc, ref: string, unnamed?: boolean}} Target `unnamed` if the call's row does not name it yet */
 /** @typedef {Target & {point: Point, top: Point, link?: string, submission?: Submission}} Spot `point` is in the element's own frame */
 
 /** How long an element may take to be there, and then to be visible, enabled, still and uncovered. */
@@ -28,8 +28,9 @@ const PROBLEMS = {
  * @param {object} needs
  * @returns {Promise<Spot | {problem: string, cover?: string}>}
  */
-async function attempt(call, { doc, ref }, needs) {
-  const own = await call.ask(doc, 'aim', { ref, ...needs });
+async function attempt(call, { doc, ref, unnamed }, needs) {
+  const own = await call.ask(doc, 'aim', { ref, unnamed, ...needs });
+  if (own.name) call.note.subject = own.name;
   if (own.problem) return own;
   if (own.inFrame) return spotIn(call, doc, own.point).then((inner) => withTop(call, inner));
   return withTop(call, { ...own, doc, ref });

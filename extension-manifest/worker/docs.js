@@ -16,6 +16,8 @@ const AT_WORK_MS = 10_000;
 
 /** By `tabId:frameId`. @type {Map<string, Promise<Doc>>} */
 const docs = new Map();
+/** When a tool last used each tab. @type {Map<number, number>} */
+const usedAt = new Map();
 /** Frames being matched to their elements, by token. @type {Map<string, {parent: Doc, id?: number}>} */
 const expected = new Map();
 const claims = new Changes();
@@ -37,7 +39,6 @@ export class Doc {
   /** Whether our scripts answered. */
   ready = this.#greeted.promise;
   gone = false;
-  askedAt = 0;
   /** The document's media type. */
   type = '';
 
@@ -165,7 +166,7 @@ export class Doc {
       if (stuck) pending.reject(unresponsive());
     }, BEGIN_MS);
     const unlisten = onDialog(this.tabId, () => patient || pending.reject(dialogOpen(this.tabId)));
-    this.askedAt = asked;
+    usedAt.set(this.tabId, asked);
     this.#silentSince = Math.min(this.#silentSince, asked);
     this.#port.postMessage({ id, op, args, deadline: Math.min(deadline, asked + FINISH_MS) });
     try {
@@ -179,6 +180,21 @@ export class Doc {
       this.#pending.delete(id);
     }
   }
+}
+
+/** By document. @type {Map<string, Promise<unknown>>} */
+const injections = new Map();
+
+/** Two that open a document at once share one injection. @type {(tabId: number, documentId: string) => Promise<unknown>} */
+function inject(tabId, documentId) {
+  const target = { tabId, documentIds: [documentId] };
+  const injection =
+    injections.get(documentId) ??
+    chrome.scripting
+      .executeScript({ target, files: SCRIPTS, injectImmediately: true })
+      .finally(() => injections.delete(documentId));
+  injections.set(documentId, injection);
+  return injection;
 }
 
 /** `webNavigation` knows no frame in a tab that a page opened on a `blob:` URL. @param {number} tabId */
@@ -209,8 +225,7 @@ async function open(tabId, frameId) {
   let doc = new Doc(tabId, frameId, frame);
   if (await doc.ready) return doc;
   try {
-    const target = { tabId, documentIds: [frame.documentId] };
-    await chrome.scripting.executeScript({ target, files: SCRIPTS, injectImmediately: true });
+    await inject(tabId, frame.documentId);
   } catch (error) {
     if (/No document|No frame|No tab|removed/.test(messageOf(error))) throw new DocumentGone();
     if (!originOf(frame.url)) throw notAWebPage(frame.url);
@@ -247,19 +262,17 @@ export async function docOf(tabId, frameId = 0) {
   return doc;
 }
 
+chrome.tabs.onRemoved.addListener((tabId) => usedAt.delete(tabId));
+
 // A port closes a moment after its document has been replaced, and never where the page is frozen.
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId, url }) => {
   const key = `${tabId}:${frameId}`;
-  const opening = docs.get(key);
-  if (!opening) return;
-  docs.delete(key);
-  opening.then(
-    (doc) => {
-      if (doc.documentId === documentId) return;
-      doc.close();
-      // An agent at work here will want the next page too, and our scripts can enter it while it loads.
-      if (frameId === 0 && Date.now() - doc.askedAt < AT_WORK_MS) docOf(tabId).catch(() => {});
-    },
+  docs.get(key)?.then(
+    (doc) => doc.documentId !== documentId && doc.close(),
     () => {},
   );
+  docs.delete(key);
+  // An agent at work here will want the next page too, and our scripts can enter it while it loads.
+  const isWanted = frameId === 0 && originOf(url) && Date.now() - (usedAt.get(tabId) ?? 0) < AT_WORK_MS;
+  if (isWanted) docOf(tabId).catch(() => {});
 });

@@ -25,6 +25,7 @@ export class Effects extends Changes {
   /** The page is about to open a tab. */
   opening = false;
   wantsFile = false;
+  #holdsChooser = false;
   /** @type {Loads | undefined} */
   #newTab;
   /** @type {Promise<unknown> | undefined} */
@@ -43,13 +44,18 @@ export class Effects extends Changes {
     this.frameLoads = frameId === 0 ? this.loads : new Loads(call, tabId, frameId);
     for (const loads of new Set([this.loads, this.frameLoads])) loads.onChange = () => this.#loadsChanged();
     call.onEnd(onDebugger(tabId, (method, params) => this.#hear(method, params)));
-    // A file chooser would open on the person's screen, where no tool can answer it.
+  }
+
+  /** A file chooser would open on the person's screen, where no tool can answer it. */
+  holdChooser() {
+    if (this.#holdsChooser) return;
+    this.#holdsChooser = true;
     const intercept = (/** @type {boolean} */ enabled) =>
-      sessionOf(tabId)
+      sessionOf(this.tabId)
         ?.send('Page.setInterceptFileChooserDialog', { enabled })
         .catch(() => {});
     intercept(true);
-    call.onEnd(() => intercept(false));
+    this.call.onEnd(() => intercept(false));
   }
 
   /** @type {(method: string, params: any) => void} */

@@ -75,15 +75,18 @@ export async function refuseUnchanged(action, { doc, ref }) {
 
 /**
  * True if the field then holds exactly the value.
- * @type {(action: Action, target: Target, value: string, options: {clear: boolean, commit: boolean}) => Promise<boolean>}
+ * @type {(action: Action, target: Target, value: string, options: {clear: boolean, commit: boolean, isExpected?: boolean}) => Promise<boolean>}
  */
-async function type(action, target, value, { clear, commit }) {
-  const { field } = await focus(action, target, { select: clear ? 'all' : 'end' });
-  const { doc, ref } = field;
-  const readBack = () => action.look(doc, 'readBack', { ref, value, clear, commit });
-  if (value) await action.insert(field, value);
-  else if (clear) await action.press(field, parseKey('Backspace'));
-  let outcome = await readBack();
+async function type(action, target, value, { clear, commit, isExpected }) {
+  let field = target;
+  const readBack = () => action.look(field.doc, 'readBack', { ref: field.ref, value, clear, commit });
+  let outcome = isExpected ? await action.insertExpected(field, value, commit) : 'missed';
+  if (outcome === 'missed') {
+    ({ field } = await focus(action, target, { select: clear ? 'all' : 'end' }));
+    if (value) await action.insert(field, value);
+    else if (clear) await action.press(field, parseKey('Backspace'));
+    outcome = await readBack();
+  }
   // Some masks listen to keys alone, and drop or mangle text that arrives in one piece.
   if (value && !/[\t\r\n]/.test(value) && (outcome === 'refused' || (outcome === 'altered' && clear))) {
     await focus(action, field, { select: clear ? 'all' : 'end', aimed: false });
@@ -206,9 +209,9 @@ async function takeSuggestion(action, target, value, last) {
  * @param {string[]} values
  * @returns {Promise<boolean>} whether the control is secret
  */
-export async function select(action, { doc, ref }, values) {
+export async function select(action, { doc, ref, unnamed }, values) {
   const plan = await action.call.ask(doc, 'planSelect', { ref, values });
-  const control = { doc, ref: plan.ref };
+  const control = { doc, ref: plan.ref, unnamed };
   action.told.push(control);
   if (!plan.native) for (const value of values) await choose(action, control, value);
   else {
@@ -227,10 +230,15 @@ export async function select(action, { doc, ref }, values) {
  * as leaving it would; a field that is not filled `alone` is left, and the receipt omits a text that it took as given
  * @returns {Promise<{control: Target, secret: boolean}>}
  */
-export async function fill(action, { doc, ref }, value, { clear = true, commit = true, alone = true } = {}) {
-  const { how, checked, secret, ...plan } = await action.call.ask(doc, 'planFill', { ref, value });
+export async function fill(action, { doc, ref, unnamed }, value, { clear = true, commit = true, alone = true } = {}) {
+  const { call, watches } = action;
+  const isUsual = clear && value !== '' && doc.frameId === 0 && action.input.trusted;
+  if (isUsual) action.enter(doc);
+  const args = { id: watches.id, ref, value, deadline: call.deadline };
+  const { how, checked, secret, isExpected, ...plan } = await call.ask(doc, isUsual ? 'beginFill' : 'planFill', args);
+  if (unnamed && plan.name) call.note.subject = plan.name;
   const control = { doc, ref: plan.ref };
-  const isAsGiven = how === 'type' && (await type(action, control, value, { clear, commit }));
+  const isAsGiven = how === 'type' && (await type(action, control, value, { clear, commit, isExpected }));
   if (alone || !isAsGiven) action.told.push(control);
   if (how === 'suggest') {
     await type(action, control, value, { clear, commit });

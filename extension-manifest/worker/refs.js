@@ -46,11 +46,14 @@ export async function takeRefs({ tabId, frameId, documentId }, count) {
   else blocks.push({ tabId, frameId, documentId, from, to });
   for (const block of blocks.slice(-1)) chrome.storage.session.set({ [`refs:${block.from}`]: block });
   if (blocks.length > MOST_BLOCKS) chrome.storage.session.remove(`refs:${blocks.shift()?.from}`);
-  if (to > claimed) {
+  // The next claim is written before it is needed, so that only a large outline waits for the disk.
+  const isClaimed = to <= claimed;
+  const earlier = stored;
+  if (to + CLAIM / 2 > claimed) {
     claimed = to + CLAIM;
     stored = chrome.storage.local.set({ refsClaimed: claimed });
   }
-  await stored;
+  await (isClaimed ? earlier : stored);
   return [from, to];
 }
 

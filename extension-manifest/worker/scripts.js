@@ -35,6 +35,7 @@ export const SCRIPTS = [
   'page/action.js',
   'page/synthetic.js',
   'page/controls.js',
+  'page/typing.js',
   'page/scroll.js',
   'page/cover.js',
   'page/selector.js',

@@ -34,7 +34,7 @@ export async function docsUnder(call, doc, hidden = false) {
  * @param {Call} call
  * @param {string} ref
  */
-async function docOfRef(call, ref) {
+export async function docOfRef(call, ref) {
   const owner = await ownerOf(ref);
   if (owner.tabId !== (await call.tab()).id) throw staleRef(ref);
   const doc = await call.doc(owner.frameId).catch((error) => {
