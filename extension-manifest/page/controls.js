@@ -186,7 +186,7 @@
   });
 
   /** The browser fires a trusted change event when a field is left. The page does not see the focus go and return. */
-  function commitEdit(/** @type {Element} */ field) {
+  function commitEdit(/** @type {Element | null} */ field) {
     if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || Dom.activeElement() !== field)
       return;
     const hiding = new AbortController();
@@ -197,6 +197,8 @@
     if (document.activeElement === document.body) field.focus({ preventScroll: true });
     hiding.abort();
   }
+
+  Kernel.handle('commitEdit', () => commitEdit(Dom.activeElement()));
 
   Kernel.handle('readBack', async ({ ref, value, clear, commit }) => {
     const element = Refs.peek(ref);

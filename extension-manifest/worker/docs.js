@@ -7,6 +7,8 @@ import { takeRefs } from './refs.js';
 import { SCRIPTS } from './scripts.js';
 import { isBlocked, notAWebPage, originOf, refuseBlocked } from './sites.js';
 
+/** @typedef {{documentId: string, parentFrameId: number, url: string}} Frame */
+
 /** How long a page may take to begin an op, and then to finish it. */
 const BEGIN_MS = 8000;
 const FINISH_MS = 60_000;
@@ -45,7 +47,7 @@ export class Doc {
   /**
    * @param {number} tabId
    * @param {number} frameId
-   * @param {{documentId: string, parentFrameId: number, url: string}} frame
+   * @param {Frame} frame
    */
   constructor(tabId, frameId, { documentId, parentFrameId, url }) {
     this.tabId = tabId;
@@ -184,6 +186,8 @@ export class Doc {
 
 /** By document. @type {Map<string, Promise<unknown>>} */
 const injections = new Map();
+/** A call may reach a new document before the news of it does. */
+let lastEntered = '';
 
 /** Two that open a document at once share one injection. @type {(tabId: number, documentId: string) => Promise<unknown>} */
 function inject(tabId, documentId) {
@@ -194,6 +198,7 @@ function inject(tabId, documentId) {
       .executeScript({ target, files: SCRIPTS, injectImmediately: true })
       .finally(() => injections.delete(documentId));
   injections.set(documentId, injection);
+  lastEntered = documentId;
   return injection;
 }
 
@@ -213,17 +218,17 @@ async function blobFrame(tabId) {
 /**
  * @param {number} tabId
  * @param {number} frameId
+ * @param {Frame} [fresh] a document that has only just been made, so that our scripts cannot be in it
  */
-async function open(tabId, frameId) {
-  let frame = /** @type {ConstructorParameters<typeof Doc>[2] | null} */ (
-    await chrome.webNavigation.getFrame({ tabId, frameId }).catch(() => null)
-  );
+async function open(tabId, frameId, fresh) {
+  /** @type {Frame | null} */
+  let frame = fresh ?? (await chrome.webNavigation.getFrame({ tabId, frameId }).catch(() => null));
   if (!frame && frameId === 0) frame = await blobFrame(tabId).catch(() => null);
   if (!frame) throw new DocumentGone();
   if (!originOf(frame.url) && !/^(about:(blank|srcdoc)|blob:null|$)/.test(frame.url)) throw notAWebPage(frame.url);
   refuseBlocked(frame.url);
-  let doc = new Doc(tabId, frameId, frame);
-  if (await doc.ready) return doc;
+  const served = fresh ? undefined : new Doc(tabId, frameId, frame);
+  if (served && (await served.ready)) return served;
   try {
     await inject(tabId, frame.documentId);
   } catch (error) {
@@ -234,9 +239,19 @@ async function open(tabId, frameId) {
       : 'is one that the browser keeps extensions out of';
     throw new Failure('TAB_UNREACHABLE', `the tab ${cause}. Load a page there with page_navigate, or use another tab.`);
   }
-  doc = new Doc(tabId, frameId, frame);
+  const doc = new Doc(tabId, frameId, frame);
   if (await doc.ready) return doc;
   throw new DocumentGone();
+}
+
+/** @type {typeof open} */
+function begin(tabId, frameId, fresh) {
+  const key = `${tabId}:${frameId}`;
+  const opening = open(tabId, frameId, fresh);
+  const forget = () => void (docs.get(key) === opening && docs.delete(key));
+  opening.then((doc) => Object.assign(doc, { onClose: forget }).gone && forget(), forget);
+  docs.set(key, opening);
+  return opening;
 }
 
 /**
@@ -246,15 +261,7 @@ async function open(tabId, frameId) {
  */
 export async function docOf(tabId, frameId = 0) {
   refuseDialog(tabId);
-  const key = `${tabId}:${frameId}`;
-  let opening = docs.get(key);
-  if (!opening) {
-    const mine = open(tabId, frameId);
-    const forget = () => void (docs.get(key) === mine && docs.delete(key));
-    mine.then((doc) => Object.assign(doc, { onClose: forget }).gone && forget(), forget);
-    docs.set(key, mine);
-    opening = mine;
-  }
+  const opening = docs.get(`${tabId}:${frameId}`) ?? begin(tabId, frameId);
   const doc = await within(opening, BEGIN_MS);
   if (!doc) throw unresponsive();
   refuseBlocked(doc.origin);
@@ -265,7 +272,8 @@ export async function docOf(tabId, frameId = 0) {
 chrome.tabs.onRemoved.addListener((tabId) => usedAt.delete(tabId));
 
 // A port closes a moment after its document has been replaced, and never where the page is frozen.
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId, url }) => {
+chrome.webNavigation.onCommitted.addListener((frame) => {
+  const { tabId, frameId, documentId } = frame;
   const key = `${tabId}:${frameId}`;
   docs.get(key)?.then(
     (doc) => doc.documentId !== documentId && doc.close(),
@@ -273,6 +281,7 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId, url 
   );
   docs.delete(key);
   // An agent at work here will want the next page too, and our scripts can enter it while it loads.
-  const isWanted = frameId === 0 && originOf(url) && Date.now() - (usedAt.get(tabId) ?? 0) < AT_WORK_MS;
-  if (isWanted) docOf(tabId).catch(() => {});
+  if (frameId !== 0 || !originOf(frame.url) || Date.now() - (usedAt.get(tabId) ?? 0) > AT_WORK_MS) return;
+  const mayBeServed = lastEntered === documentId || frame.transitionQualifiers.includes('forward_back');
+  begin(tabId, frameId, mayBeServed ? undefined : frame);
 });

@@ -227,7 +227,8 @@ export async function select(action, { doc, ref, unnamed }, values) {
  * @param {Target} target
  * @param {string} value
  * @param {{clear?: boolean, commit?: boolean, alone?: boolean}} [options] `commit` fires a typed field's change event,
- * as leaving it would; a field that is not filled `alone` is left, and the receipt omits a text that it took as given
+ * as leaving it would; a field that is not filled `alone` is left for the next, and the receipt omits a text that it took as
+ * given
  * @returns {Promise<{control: Target, secret: boolean}>}
  */
 export async function fill(action, { doc, ref, unnamed }, value, { clear = true, commit = true, alone = true } = {}) {
@@ -238,7 +239,8 @@ export async function fill(action, { doc, ref, unnamed }, value, { clear = true,
   const { how, checked, secret, isExpected, ...plan } = await call.ask(doc, isUsual ? 'beginFill' : 'planFill', args);
   if (unnamed && plan.name) call.note.subject = plan.name;
   const control = { doc, ref: plan.ref };
-  const isAsGiven = how === 'type' && (await type(action, control, value, { clear, commit, isExpected }));
+  const isAsGiven =
+    how === 'type' && (await type(action, control, value, { clear, commit: commit && alone, isExpected }));
   if (alone || !isAsGiven) action.told.push(control);
   if (how === 'suggest') {
     await type(action, control, value, { clear, commit });

@@ -55,6 +55,7 @@ export const formTools = {
         anySecret ||= secret;
         done++;
       }
+      for (const doc of action.watches.docs) action.look(doc, 'commitEdit').catch(() => {});
       call.note = { ...call.note, subject: (await call.tab()).title, typedNoSecret: !anySecret };
       action.fields.filled = done;
       if (submit === undefined) return await action.finish();
