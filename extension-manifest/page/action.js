@@ -165,11 +165,11 @@
     watchOf(id).isAside = true;
   });
 
-  Kernel.handle('permitSubmission', ({ id, ...submission }) => {
+  Kernel.handle('permitSubmission', ({ id, asked, ...submission }) => {
     const watch = Object.assign(watchOf(id), { isAside: false, held: undefined });
     const [form, submitter] = Forms.resolve(submission);
     watch.permitted.add(form);
-    return Forms.describe(form, submitter, submission.direct);
+    return asked && Forms.describe(form, submitter, submission.direct);
   });
 
   Kernel.handle('releaseSubmission', ({ id }) => {

@@ -7,6 +7,7 @@ const Clickables = (() => {
   const LONGEST_TEXT = 300;
   /** Listing the listeners of a longer page would take longer than its outline. */
   const MOST_ELEMENTS = 10_000;
+  const FEW_ELEMENTS = 200;
 
   /** @type {WeakSet<Element>} */
   let listening = new WeakSet();
@@ -71,7 +72,13 @@ const Clickables = (() => {
 
   const mayBe = (/** @type {Element} */ element) => above.has(element) || listening.has(element);
 
-  Kernel.handle('wantsListeners', () => !document.getElementsByTagName('*')[MOST_ELEMENTS]);
+  Kernel.handle('pageLength', () => {
+    // An outline follows, and its first refs can be on their way meanwhile.
+    Refs.reserve(1).catch(() => {});
+    const elements = document.getElementsByTagName('*');
+    if (elements[MOST_ELEMENTS]) return 'long';
+    return elements[FEW_ELEMENTS] ? 'middling' : 'short';
+  });
   Kernel.handle('listeners', hear);
 
   return { INVITING, is, mayHold, mayBe };

@@ -197,13 +197,15 @@ export class Action {
     if (!submission?.needed) return false;
     const { call } = this;
     const { id } = this.watches;
-    this.watches.add(doc);
     // While a card is up, the page is the person's again.
     this.effects?.downloads.acted();
     for (const watched of this.watches.docs) this.look(watched, 'standAside').catch(() => {});
     const asked = await call.permit('form-submission', doc, submission.facts);
-    const now = await call.ask(doc, 'permitSubmission', { id, ...submission });
-    if (!asked || JSON.stringify(now.facts) === JSON.stringify(submission.facts)) return asked;
+    this.watches.add(doc);
+    // Ops run in order, so only a form that may have changed under a card is waited for.
+    const permitted = call.ask(doc, 'permitSubmission', { id, ...submission, asked });
+    permitted.catch(() => {});
+    if (!asked || JSON.stringify((await permitted).facts) === JSON.stringify(submission.facts)) return asked;
     const cause = 'the form changed while the person was asked, so their yes does not cover it and it was not sent.';
     throw new Failure('ACTION_FAILED', `${cause} Look at it, then submit it again.`);
   }

@@ -2,7 +2,7 @@
 
 import { within } from './async.js';
 import { Failure } from './failure.js';
-import { isBlocked } from './sites.js';
+import { isBlocked, originOf, policy } from './sites.js';
 
 const IDLE_MS = 8000;
 /** `Page.enable` hangs under a dialog that opened before we attached. */
@@ -149,7 +149,9 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @typ
   const session = sessions.get(tabId);
   if (!session) return;
   if (method === 'Page.javascriptDialogOpening') {
-    session.dialog = isBlocked(params.url) ? { type: params.type, message: '', url: params.url } : params;
+    // An `about:` frame's dialog does not say which site made the frame.
+    const mayBeBlocked = originOf(params.url) ? isBlocked(params.url) : policy.blocked.length > 0;
+    session.dialog = mayBeBlocked ? { type: params.type, message: '', url: params.url } : params;
   }
   if (method === 'Page.javascriptDialogClosed') {
     session.dialog = undefined;

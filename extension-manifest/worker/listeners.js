@@ -10,7 +10,7 @@ const CLICKS = /^(click|dblclick|(mouse|pointer)(down|up))$/;
 const MOST_KINDS = 12;
 const MOST_ELEMENTS = 500;
 const GROUP = 'listeners';
-/** Past this many, it pays to rule out in one step those that the outline lists anyway. */
+/** On a short page, and past this many, it pays to rule out in one step those that the outline lists anyway. */
 const FEW = 10;
 const CONTROLS = 'a[href], button, input, select, textarea, summary, [onclick], [role=button], [role=link]';
 
@@ -82,16 +82,21 @@ async function controlNodes(session) {
  * @param {Doc} doc
  */
 export async function findListeners(call, doc) {
-  const session = (await call.ask(doc, 'wantsListeners')) && (await call.debug());
+  const length = await call.ask(doc, 'pageLength');
+  const session = length !== 'long' && (await call.debug());
   if (!session) return;
-  const ids = await listeningNodes(session);
   const known = told.get(doc) ?? new Set();
-  if (ids.length === 0 && known.size === 0) return;
+  const [ids, early] = await Promise.all([
+    listeningNodes(session),
+    length === 'short' ? controlNodes(session) : undefined,
+  ]);
   const news = ids.filter((id) => !known.has(id));
-  const controls = news.length > FEW ? await controlNodes(session) : new Set();
-  const wanted = new Set(news.filter((id) => !controls.has(id)).slice(0, MOST_ELEMENTS));
+  const controls = early ?? (news.length > FEW ? await controlNodes(session) : undefined);
+  const wanted = new Set(news.filter((id) => !controls?.has(id)).slice(0, MOST_ELEMENTS));
+  const release = () => session.send('Runtime.releaseObjectGroup', { objectGroup: GROUP }).catch(() => {});
+  if (wanted.size === 0 && known.size === 0) return void (controls && release());
   const paths = await Promise.all(news.map((id) => (wanted.has(id) ? locate(session, id).catch(() => null) : null)));
-  if (news.length) session.send('Runtime.releaseObjectGroup', { objectGroup: GROUP }).catch(() => {});
+  if (controls || wanted.size) release();
   const found = Object.fromEntries(news.map((id, i) => [id, paths[i]]));
   /** @type {number[]} */
   const missed = await call.ask(doc, 'listeners', { ids, paths: found });

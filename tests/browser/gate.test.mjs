@@ -161,15 +161,25 @@ test('a blocked frame inside another site gives no text, picture or action', asy
   await page.shut();
 });
 
-test("a blocked frame's dialog is reported without its message", async () => {
-  const inner = site.page('<script>onmessage = () => alert("Vault")</script>', { at: at('bank.test') });
-  const url = site.page(`<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src="${inner}"></iframe>`);
-  await client.ok('page_openTab', { url });
-  yieldsNothing(await client.ok('page_clickElement', { target: 'Go' }));
-  yieldsNothing(await until(() => client.fails('DIALOG_OPEN', 'page_extractText')));
-  yieldsNothing(await client.ok('page_handleDialog', { accept: false }));
-  await client.ok('page_closeTab');
-});
+for (const [whose, markup] of [
+  ["a blocked frame's dialog", '<script>onmessage = () => alert("Vault")</script>'],
+  [
+    'the dialog of a frame that a blocked one made',
+    `<iframe srcdoc="<script>parent.onmessage = () => alert('Vault')</script>"></iframe>`,
+  ],
+]) {
+  test(`${whose} is reported without its message`, async () => {
+    const inner = site.page(markup, { at: at('bank.test') });
+    const url = site.page(
+      `<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src="${inner}"></iframe>`,
+    );
+    await client.ok('page_openTab', { url });
+    yieldsNothing(await client.ok('page_clickElement', { target: 'Go' }));
+    yieldsNothing(await until(() => client.fails('DIALOG_OPEN', 'page_extractText')));
+    yieldsNothing(await client.ok('page_handleDialog', { accept: false }));
+    await client.ok('page_closeTab');
+  });
+}
 
 test('a ref or cursor from before a site was blocked gives nothing after', async () => {
   browser.configure('');
