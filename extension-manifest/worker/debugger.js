@@ -78,7 +78,16 @@ export class Session {
       if (held) this.#holds--;
       held = false;
       this.touch();
+      if (this.#holds === 0 && this.#drawing) this.#stopDrawing();
     };
+  }
+
+  /** A screencast copies every frame. The tab in front draws without one, and is likely to be used without one next. */
+  async #stopDrawing() {
+    const tab = await chrome.tabs.get(this.tabId).catch(() => undefined);
+    if (!tab?.active || this.#holds > 0) return;
+    this.#drawing = false;
+    this.send('Page.stopScreencast').catch(() => {});
   }
 
   touch() {
