@@ -46,6 +46,17 @@ const Kernel = (() => {
     });
   }
 
+  /** @type {Promise<unknown> | undefined} */
+  let rest;
+
+  /** Has the worker inject the scripts that few pages need. */
+  function loadRest() {
+    rest ??= request('laterScripts', {}).finally(() => {
+      rest = undefined;
+    });
+    return rest;
+  }
+
   /** @param {chrome.runtime.Port} port */
   function serve(port) {
     /** @type {Map<number, AbortController>} */
@@ -65,6 +76,10 @@ const Kernel = (() => {
         const begun = () => running.has(id) && port.postMessage({ id, begun: true });
         if (document.getElementsByTagName('*')[SHORT_PAGE]) begun();
         else timer = setTimeout(begun, QUICK_MS);
+        if (!handlers.has(op)) {
+          await loadRest();
+          if (controller.signal.aborted || Date.now() > deadline) throw gone();
+        }
         const handler = handlers.get(op);
         if (!handler) throw new Failure('VERSION_MISMATCH', 'this page holds an older script. Reload the tab.');
         reply = { id, value: await handler(args, controller.signal) };

@@ -4,7 +4,7 @@ import { abortable, Changes, within } from './async.js';
 import { dialogOpen, onDialog, refuseDialog } from './debugger.js';
 import { DocumentGone, Failure, messageOf } from './failure.js';
 import { takeRefs } from './refs.js';
-import { SCRIPTS } from './scripts.js';
+import { LATER_SCRIPTS, SCRIPTS } from './scripts.js';
 import { isBlocked, notAWebPage, originOf, refuseBlocked } from './sites.js';
 
 /** @typedef {{documentId: string, parentFrameId: number, url: string}} Frame */
@@ -109,6 +109,11 @@ export class Doc {
     switch (op) {
       case 'refs':
         return takeRefs(this, count);
+      case 'laterScripts': {
+        const target = { tabId: this.tabId, documentIds: [this.documentId] };
+        const injection = chrome.scripting.executeScript({ target, files: LATER_SCRIPTS, injectImmediately: true });
+        return void (await injection.catch(() => {}));
+      }
       case 'expectFrame':
         if ((await this.children()).length === 0) return false;
         expected.set(token, { parent: this });

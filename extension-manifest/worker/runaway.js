@@ -27,11 +27,9 @@ async function arm(session) {
   /** @param {number} step */
   const count = (step) => armed.set(session, (armed.get(session) ?? 0) + step).get(session);
   count(1);
-  await Promise.allSettled([
-    session.send('Debugger.enable', { maxScriptsCacheSize: 0 }),
-    // Or a `debugger` statement would stop the page.
-    session.send('Debugger.setBreakpointsActive', { active: false }),
-  ]);
+  await session.send('Debugger.enable', { maxScriptsCacheSize: 0 }).catch(() => {});
+  // Or a `debugger` statement would stop the page. The browser lets this overtake other commands, so it goes second.
+  await session.send('Debugger.setBreakpointsActive', { active: false }).catch(() => {});
   return () => void (count(-1) === 0 && session.send('Debugger.disable').catch(() => {}));
 }
 

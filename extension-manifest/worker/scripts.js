@@ -33,9 +33,14 @@ export const SCRIPTS = [
   'page/forms.js',
   'page/changes.js',
   'page/action.js',
-  'page/synthetic.js',
   'page/controls.js',
   'page/typing.js',
+  'page/download.js',
+];
+
+/** Most pages are only read and acted in, so these enter when an op is asked for that the others do not have. */
+export const LATER_SCRIPTS = [
+  'page/synthetic.js',
   'page/scroll.js',
   'page/cover.js',
   'page/selector.js',
@@ -47,6 +52,5 @@ export const SCRIPTS = [
   'page/glass.js',
   'page/highlight.js',
   'page/bytes.js',
-  'page/download.js',
   'page/upload.js',
 ];
