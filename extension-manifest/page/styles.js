@@ -10,6 +10,7 @@ const Styles = (() => {
   const BUILT_IN = 'html, body, dialog, font, marquee, math, object, q, svg, iframe, [popover], [hidden], [bgcolor]';
   /** Past this many selectors it pays to leave out those whose classes the page does not use. */
   const MANY_SELECTORS = 60;
+  const FEW_SCOPES = 20;
 
   /** Whether a length, or one of several, is too long to be a nudge. */
   const isShove = (/** @type {string} */ value) =>
@@ -86,7 +87,7 @@ const Styles = (() => {
   }
 
   /**
-   * Selectors for boxes whose background may be the colour of the text that they inherit.
+   * The boxes whose background may be the colour of the text that they inherit.
    * @param {StyleRule[]} declared
    */
   function camouflage(declared) {
@@ -99,7 +100,11 @@ const Styles = (() => {
     return users('backgroundColor').flatMap(([background, boxes]) => {
       const scopes = inks.filter(([ink]) => Ink.mayMatch(background, [ink])).map(([, scope]) => scope);
       if (scopes.length === 0) return [];
-      return scopes.includes(':root') ? `:is(${boxes})` : `:is(${scopes.join()}) :is(${boxes})`;
+      if (scopes.includes(':root')) return [...document.querySelectorAll(`:is(${boxes})`)];
+      // Searching a few elements is much quicker than testing the ancestors of every box.
+      const within = document.querySelectorAll(`:is(${scopes.join()})`);
+      if (within.length > FEW_SCOPES) return [...document.querySelectorAll(`:is(${scopes.join()}) :is(${boxes})`)];
+      return [...within].flatMap((scope) => [...Element.prototype.querySelectorAll.call(scope, `:is(${boxes})`)]);
     });
   }
 
@@ -170,8 +175,8 @@ const Styles = (() => {
       }
       let suspects = rules
         .map(({ selector, style }) => ({ selector, ask: suspicion(style, backgrounds) & wanted }))
-        .filter(({ ask }) => ask)
-        .concat(camouflage(declared).map((selector) => ({ selector, ask: ASK.INK })));
+        .filter(({ ask }) => ask);
+      this.add(camouflage(declared), ASK.INK);
       if (suspects.length > MANY_SELECTORS) {
         const possible = classFilter();
         suspects = suspects.filter(({ selector }) => possible(selector));

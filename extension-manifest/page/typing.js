@@ -12,7 +12,13 @@
     return { ...plan, isExpected: true };
   });
 
-  Kernel.handle('endFill', async (args, signal) =>
-    (await Kernel.step('inputVerdict', args, signal)) === 'landed' ? Kernel.step('readBack', args, signal) : 'missed',
-  );
+  // With `refs`, a field that took its value is the end of the action, which is then settled too.
+  Kernel.handle('endFill', async (args, signal) => {
+    if ((await Kernel.step('inputVerdict', args, signal)) !== 'landed') return { outcome: 'missed' };
+    const outcome = await Kernel.step('readBack', args, signal);
+    return {
+      outcome,
+      settled: args.refs && outcome === 'same' ? await Kernel.step('settle', args, signal) : undefined,
+    };
+  });
 })();

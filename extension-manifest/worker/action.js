@@ -42,6 +42,8 @@ export class Action {
   effects;
   /** How many inputs have landed. */
   #landed = 0;
+  /** The page's answer to `settle`, where it came with the last input's. @type {Promise<any> | undefined} */
+  #settled;
 
   /**
    * @param {Call} call
@@ -287,14 +289,17 @@ export class Action {
   insert = (target, text) => this.#keys(target, () => this.input.insert(target.doc, text));
 
   /**
-   * Inserts the text that `beginFill` has made a field expect, and reads it back.
+   * Inserts the text that `beginFill` has made a field expect, and reads it back. With `commit`, nothing may follow but
+   * the receipt.
    * @type {(target: Target, value: string, commit: boolean) => Promise<string | undefined>}
    */
   insertExpected = async ({ doc, ref }, value, commit) => {
     const effects = this.enter(doc);
     // If the debugger has been thrown out, the read-back says that the text is missing.
     await this.until(this.input.insert(doc, value).catch(() => {}));
-    const outcome = await this.look(doc, 'endFill', { ref, value, clear: true, commit });
+    const { outcome, settled } =
+      (await this.look(doc, 'endFill', { ref, value, clear: true, commit, refs: commit && [ref] })) ?? {};
+    this.#settled = settled && Promise.resolve(settled);
     if (!outcome && !effects.dialog && !effects.navigation) throw wentAway();
     if (outcome !== 'missed') this.#landed++;
     return outcome;
@@ -321,7 +326,10 @@ export class Action {
     const refsIn = (/** @type {Doc} */ doc) => this.told.flatMap((target) => (target.doc === doc ? target.ref : []));
     for (;;) {
       const docs = [...this.watches.docs];
-      const states = await Promise.all(docs.map((doc) => this.look(doc, 'settle', { refs: isLast && refsIn(doc) })));
+      const states = await Promise.all(
+        docs.map((doc) => this.#settled ?? this.look(doc, 'settle', { refs: isLast && refsIn(doc) })),
+      );
+      this.#settled = undefined;
       const leaving = states.some((state, index) => state?.leaving || docs[index].gone);
       if (effects) effects.downloads.isDue ||= states.some((state) => state?.downloading);
       const holder = states.findIndex((state) => state?.held);

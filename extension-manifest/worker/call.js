@@ -1,5 +1,6 @@
 // One job as its handler sees it: its tab, its time, and its way back to the host.
 
+import { activeTab } from './active-tab.js';
 /** @import { Call as Message, Fact, HostRequest, Note, Rule, Timing } from '../shared/protocol.js' */
 /** @import { Doc } from './docs.js' */
 /** @typedef {chrome.tabs.Tab & {id: number}} Tab */
@@ -8,7 +9,7 @@ import { attach, sessionOf } from './debugger.js';
 import { docOf } from './docs.js';
 import { DocumentGone, Failure } from './failure.js';
 import { send } from './link.js';
-import { activeTab, currentId, moveTo, placeOf, useTab } from './places.js';
+import { currentId, moveTo, placeOf, useTab } from './places.js';
 import { isRef, ownerOf, staleRef } from './refs.js';
 import { isBlocked, notAWebPage, originOf, refuseBlocked, siteOf } from './sites.js';
 

@@ -1,5 +1,6 @@
 // A port to each document that a tool has touched. Scripts enter a page only here.
 
+import { forgetActiveTab } from './active-tab.js';
 import { abortable, Changes, within } from './async.js';
 import { dialogOpen, onDialog, refuseDialog } from './debugger.js';
 import { DocumentGone, Failure, messageOf } from './failure.js';
@@ -14,7 +15,7 @@ const BEGIN_MS = 8000;
 const FINISH_MS = 60_000;
 /** A frame that is slower than this is left out, so that it does not hold up the page around it. */
 export const FRAME_MS = 3000;
-const AT_WORK_MS = 10_000;
+const AT_WORK_MS = 60_000;
 
 /** By `tabId:frameId`. @type {Map<string, Promise<Doc>>} */
 const docs = new Map();
@@ -68,6 +69,7 @@ export class Doc {
 
   close() {
     this.gone = true;
+    forgetActiveTab();
     this.#port.disconnect();
     this.#greeted.resolve(false);
     for (const { reject } of this.#pending.values()) reject(new DocumentGone());

@@ -71,12 +71,6 @@ chrome.tabs.onRemoved.addListener((tabId) => {
   for (const [old, id] of renamed) if (id === tabId) renamed.delete(old);
 });
 
-/** The person's active tab. */
-export async function activeTab() {
-  const [focused] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
-  return focused ?? (await chrome.tabs.query({ active: true })).at(-1);
-}
-
 /**
  * Lets a run hold a tab, and keeps everyone else from acting in one that is held.
  * @param {number} tabId

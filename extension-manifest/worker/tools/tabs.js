@@ -1,5 +1,6 @@
 // Listing, opening, switching, closing and navigating tabs.
 
+import { activeTab } from '../active-tab.js';
 /** @import { Reply } from '../../shared/protocol.js' */
 /** @import { Call } from '../call.js' */
 /** @import { Handlers } from './index.js' */
@@ -10,7 +11,7 @@ import { cancelled, Downloads } from '../downloads.js';
 import { Failure } from '../failure.js';
 import { firstGroup, nextGroup } from '../listings.js';
 import { Loads } from '../loads.js';
-import { activeTab, moveTo, useTab } from '../places.js';
+import { moveTo, useTab } from '../places.js';
 import { isBlocked, notAWebPage, originOf, siteOf, webUrl } from '../sites.js';
 import { bringForward, gather } from '../tab-group.js';
 

@@ -1,0 +1,48 @@
+// The person's active tab. While calls come, the answer is kept until the browser says that it may have changed.
+
+const KEPT_MS = 10_000;
+const { tabs, windows } = chrome;
+/** @type {{addListener: (listener: () => void) => void, removeListener: (listener: () => void) => void}[]} */
+const EVENTS = [
+  tabs.onActivated,
+  tabs.onUpdated,
+  tabs.onRemoved,
+  tabs.onReplaced,
+  tabs.onAttached,
+  windows.onCreated,
+  windows.onFocusChanged,
+];
+
+/** @type {chrome.tabs.Tab | undefined} */
+let kept;
+let changes = 0;
+/** Set while we listen. @type {ReturnType<typeof setTimeout> | undefined} */
+let timer;
+
+/** A crash is the one change that only a page's port tells of. */
+export function forgetActiveTab() {
+  kept = undefined;
+  changes++;
+}
+
+function rest() {
+  for (const event of EVENTS) event.removeListener(forgetActiveTab);
+  timer = undefined;
+  forgetActiveTab();
+}
+
+/** @returns {Promise<chrome.tabs.Tab | undefined>} */
+export async function activeTab() {
+  if (timer === undefined) for (const event of EVENTS) event.addListener(forgetActiveTab);
+  clearTimeout(timer);
+  timer = setTimeout(rest, KEPT_MS);
+  if (kept) return kept;
+  const before = changes;
+  const [[focused], all] = await Promise.all([
+    tabs.query({ active: true, lastFocusedWindow: true }),
+    tabs.query({ active: true }),
+  ]);
+  // With a second window, which was focused last can change with no event, as under some window managers.
+  if (focused?.status === 'complete' && all.length === 1 && changes === before) kept = focused;
+  return focused ?? all.at(-1);
+}
