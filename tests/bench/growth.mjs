@@ -2,7 +2,7 @@
 import { html, launch, serve } from '../browser/support/index.mjs';
 import { figure, load, median, printTable, table, timed } from './shared.mjs';
 
-const RUNS = Number(process.env.RUNS ?? 5);
+const RUNS = Number(process.env.RUNS ?? 3);
 const MOST = 12;
 const SECTION = `<h2>A heading</h2><p>${'Plain words, <em>stressed</em> words and <a href="#">a link</a>. '.repeat(5)}</p>`;
 const site = await serve({
@@ -18,7 +18,7 @@ const page = await browser.target('about:blank');
 async function time(tool, path, maxLength) {
   const samples = [];
   for (let run = 0; run < RUNS; run++) {
-    await load(page, `${site.origin}/${path}?${performance.now()}`);
+    await load(page, `${site.origin}/${path}?${performance.now()}`, { atRest: true });
     samples.push((await timed(() => client.groups(tool, { maxLength })))[0]);
   }
   return median(samples);

@@ -48,9 +48,11 @@ export function printTable(head, rows) {
   console.log();
 }
 
-/** Loads a URL in a tab over bare DevTools, and waits until it is drawn. */
-export async function load(page, url) {
+/** Loads a URL in a tab over bare DevTools, and waits for its load event or until the page is `atRest`. */
+export async function load(page, url, { atRest = false } = {}) {
   await page.send('Page.navigate', { url });
-  await page.evaluate(`new Promise((done) => document.readyState === 'complete' ? done() : addEventListener('load', done))
-    .then(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))`);
+  await page.evaluate(
+    `new Promise((done) => document.readyState === 'complete' ? done() : addEventListener('load', done))`,
+  );
+  if (atRest) await page.evaluate('new Promise((done) => setTimeout(() => requestIdleCallback(() => done()), 1000))');
 }

@@ -34,7 +34,7 @@ async function measure(runs, step) {
 }
 
 /** A new load, so that no cache can serve what follows. */
-const visit = ({ page }, name) => load(page, `${PAGES[name].url}?${++visits}`);
+const visit = ({ page }, name, options) => load(page, `${PAGES[name].url}?${++visits}`, options);
 
 async function look(contender, step, name) {
   const [ms, text] = await timed(contender.steps[step]);
@@ -94,10 +94,12 @@ try {
   await measure(RUNS, useForm);
   await measure(RUNS, sendForm);
   await measure(1, (contender) => ({ 'Memory after the form, MB': contender.memory() }));
-  await measure(FEW, async (contender) => {
-    await visit(contender, 'stdtypes');
-    return { 'First read of stdtypes, ms': (await look(contender, 'read', 'stdtypes'))[0] };
-  });
+  for (const [when, atRest] of Object.entries({ 'just loaded': false, 'at rest': true })) {
+    await measure(FEW + 2, async (contender) => {
+      await visit(contender, 'stdtypes', { atRest });
+      return { [`First read of stdtypes, ${when}, ms`]: (await look(contender, 'read', 'stdtypes'))[0] };
+    });
+  }
   await measure(RUNS, async (contender) => ({
     'Read stdtypes again, ms': (await look(contender, 'read', 'stdtypes'))[0],
   }));
