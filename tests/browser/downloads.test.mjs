@@ -383,6 +383,7 @@ test('a screenshot is stored once, as a file of its site', async () => {
 });
 
 test('200 MB arrive whole while the host stays small and other calls answer', async (t) => {
+  await show('Signed in');
   let isDone = false;
   const capture = client.ok(CAPTURE, { url: site.file('large.bin', () => megabytes(200)) }).finally(() => {
     isDone = true;
