@@ -126,9 +126,6 @@
     throw new Kernel.Failure('OUTCOME_UNKNOWN', 'the page was replaced during the action. Look at it again.');
   }
 
-  /** @returns {Promise<void>} */
-  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
-
   // Lasts until the worker cancels it, or goes away.
   Kernel.handle('watchAction', ({ id }, signal) => {
     const watch = new Watch();
@@ -183,10 +180,10 @@
     const { recorder } = watch;
     const end = Date.now() + RESTLESS_MS;
     // A timer of ours runs after those that the page's handlers set, so theirs have had their effect by then.
-    await nextTask();
+    await Aim.nextTask();
     for (let seen = 0; recorder.count > seen && !watch.leaving && Date.now() < end; ) {
       seen = recorder.count;
-      await Aim.nextFrame().then(nextTask);
+      await Aim.nextFrame().then(Aim.nextTask);
     }
     const entrances = watch.leaving ? [] : recorder.entrances().map(({ finished }) => finished);
     if (entrances.length)

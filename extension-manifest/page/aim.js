@@ -196,7 +196,10 @@ const Aim = (() => {
       setTimeout(resolve, 100);
     });
 
+  /** Resolves after the zero timers that the page has set so far. @returns {Promise<void>} */
+  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
   Kernel.handle('drawn', () => nextFrame().then(nextFrame));
 
-  return { reaches, reveal, nextFrame };
+  return { reaches, reveal, nextFrame, nextTask };
 })();

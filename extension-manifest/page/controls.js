@@ -206,7 +206,7 @@
     if (!element) return 'same';
     if (commit) commitEdit(element);
     // A framework puts its own state back, or a mask its format, in a later task.
-    await new Promise((resolve) => setTimeout(resolve));
+    await Aim.nextTask();
     // An editor that works the edit out from the DOM may leave its caret inside the new text.
     if (element instanceof HTMLElement && element.isContentEditable && element === Dom.activeElement()) {
       getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -294,7 +294,7 @@
     if (!select.multiple) select.selectedIndex = chosen[0].index;
     else for (const option of select.options) option.selected = chosen.includes(option);
     announce(select);
-    await new Promise((resolve) => setTimeout(resolve));
+    await Aim.nextTask();
     return (
       !select.isConnected ||
       chosen.every((option) => [...select.selectedOptions].some(({ value }) => value === option.value))

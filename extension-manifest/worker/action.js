@@ -171,7 +171,8 @@ export class Action {
     if (landed) return 'landed';
     const verdict = await this.look(doc, 'inputVerdict');
     // Where the debugger was thrown out in mid-input, only what the page saw whole has landed.
-    if (verdict) return answered ? verdict : landed ? 'landed' : 'refused';
+    if (verdict && answered) return verdict;
+    if (verdict && !landed) return 'refused';
     if (landed || effects.dialog || (answered && effects.navigation)) return 'landed';
     throw wentAway();
   }

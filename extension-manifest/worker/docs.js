@@ -32,6 +32,10 @@ export function unresponsive() {
   return new Failure('DIALOG_OPEN', `${cause} Ask the person to look at it, or load a page there with page_navigate.`);
 }
 
+/** @type {(tabId: number, documentId: string, files: string[]) => Promise<unknown>} */
+const runFiles = (tabId, documentId, files) =>
+  chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files, injectImmediately: true });
+
 export class Doc {
   /** @type {Map<number, PromiseWithResolvers<any> & {begun: boolean, patient: boolean}>} */
   #pending = new Map();
@@ -111,11 +115,8 @@ export class Doc {
     switch (op) {
       case 'refs':
         return takeRefs(this, count);
-      case 'laterScripts': {
-        const target = { tabId: this.tabId, documentIds: [this.documentId] };
-        const injection = chrome.scripting.executeScript({ target, files: LATER_SCRIPTS, injectImmediately: true });
-        return void (await injection.catch(() => {}));
-      }
+      case 'laterScripts':
+        return void (await runFiles(this.tabId, this.documentId, LATER_SCRIPTS).catch(() => {}));
       case 'expectFrame':
         if ((await this.children()).length === 0) return false;
         expected.set(token, { parent: this });
@@ -198,12 +199,8 @@ let lastEntered = '';
 
 /** Two that open a document at once share one injection. @type {(tabId: number, documentId: string) => Promise<unknown>} */
 function inject(tabId, documentId) {
-  const target = { tabId, documentIds: [documentId] };
   const injection =
-    injections.get(documentId) ??
-    chrome.scripting
-      .executeScript({ target, files: SCRIPTS, injectImmediately: true })
-      .finally(() => injections.delete(documentId));
+    injections.get(documentId) ?? runFiles(tabId, documentId, SCRIPTS).finally(() => injections.delete(documentId));
   injections.set(documentId, injection);
   lastEntered = documentId;
   return injection;

@@ -16,6 +16,16 @@ const SUGGEST_MS = 1000;
 const notTaken = (cause) => new Failure('ACTION_FAILED', `${cause} Look at it with page_getPageInfo.`);
 
 /**
+ * Clicks a control to focus or open it, through its own floating label too.
+ * @type {(action: Action, target: Target) => Promise<unknown>}
+ */
+const clickInto = (action, target) =>
+  action.point(
+    () => aim(action.call, target, { typing: true }),
+    (spot) => action.input.click(spot, {}),
+  );
+
+/**
  * Gives an element the keyboard.
  * @param {Action} action
  * @param {Target} target
@@ -34,10 +44,7 @@ export async function focus(action, target, { select, aimed = true, typing = fal
   const state = await take();
   if (!state.focused && aimed) {
     // A canvas or an editor's frame takes the focus only from a click, and may hand it on.
-    await action.point(
-      () => aim(call, target, { typing: true }),
-      (spot) => action.input.click(spot, {}),
-    );
+    await clickInto(action, target);
     return focus(action, await focused(call), { select, aimed: false, typing });
   }
   return { ...state, field: { doc, ref: state.ref } };
@@ -152,10 +159,7 @@ async function choose(action, target, value) {
   const { doc } = target;
   let found = await optionOf(action, target, value, 0);
   if (!found) {
-    await action.point(
-      () => aim(call, target, { typing: true }),
-      (spot) => action.input.click(spot, {}),
-    );
+    await clickInto(action, target);
     await action.settle();
   }
   const filter = await call.ask(doc, 'filterOf', { ref: target.ref });
