@@ -4,7 +4,7 @@ import { activeTab } from './active-tab.js';
 /** @import { Call as Message, Fact, HostRequest, Note, Rule, Timing } from '../shared/protocol.js' */
 /** @import { Doc } from './docs.js' */
 /** @typedef {chrome.tabs.Tab & {id: number}} Tab */
-import { abortable, Turns } from './async.js';
+import { abortable, pause, Turns } from './async.js';
 import { attach, sessionOf } from './debugger.js';
 import { docOf } from './docs.js';
 import { DocumentGone, Failure } from './failure.js';
@@ -23,6 +23,8 @@ const strayed = new Map();
 chrome.tabs.onRemoved.addListener((tabId) => strayed.delete(tabId));
 /** How long a load holds up the actions that were sent after it. */
 const MOST_HELD_MS = 30_000;
+const FIRST_PAGE_MS = 5000;
+const RECHECK_MS = 50;
 const BLANK = /^(about:blank|(chrome|edge|brave|vivaldi):\/\/(newtab|new-tab-page|startpage)|$)/;
 
 export class Call {
@@ -264,6 +266,7 @@ export class Call {
         await this.#takeTurn(tab.id);
         if (Date.now() - queued > 1) tab = await this.refresh(tab.id);
       }
+      if (!blank) tab = await this.#committed(tab);
       if (!originOf(tab.url) && !(blank ? BLANK : /^about:blank/).test(tab.url ?? '')) throw notAWebPage(tab.url);
       if (leave && strayed.get(tab.id) === tab.url) tab = { ...tab, title: undefined, url: undefined };
       // A tab with no address of its own belongs to the site that made it.
@@ -281,6 +284,17 @@ export class Call {
       return tab;
     })();
     return this.#tab;
+  }
+
+  /** A tab that has just been opened is listed by its address before it shows that page. @param {Tab} tab */
+  async #committed(tab) {
+    const end = Date.now() + this.budget(FIRST_PAGE_MS);
+    let now = tab;
+    while (!now.url && originOf(now.pendingUrl) && Date.now() < end) {
+      await this.race(pause(RECHECK_MS));
+      now = await this.refresh(tab.id);
+    }
+    return now;
   }
 
   /** A tab as it is now. @param {number} tabId */

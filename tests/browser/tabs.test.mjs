@@ -114,3 +114,10 @@ test('a load that outlasts the call is carried on by the same call, with progres
   const { fields } = await until(() => hasty.ok('page_openTab', args));
   assert.deepEqual([fields.status, held.length], [200, 1]);
 });
+
+test('a call in a tab whose first page is still on its way waits for that page', async () => {
+  site.routes['/tardy'] = (_, response) =>
+    setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end('Here at last'), 1000);
+  const { id: tabId } = await browser.inWorker(`chrome.tabs.create({ url: '${site.origin}/tardy', active: false })`);
+  await client.ok('page_waitForElement', { tabId, target: 'Here at last' });
+});
