@@ -17,6 +17,8 @@ struct Embedded;
 const MANIFEST: &str = "manifest.json";
 /// The running worker compares itself with this file to learn that it is stale.
 const BUILD_FILE: &str = "shared/build.js";
+/// The lists of scripts that the worker injects into a page together.
+const SCRIPT_LISTS: &str = "page/scripts.json";
 
 /// The extension's files by relative path.
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
@@ -28,6 +30,7 @@ impl Files {
             .filter(|name| !name.ends_with(".d.ts"))
             .filter_map(|name| Some((name.to_string(), Embedded::get(&name)?.data.into_owned())))
             .collect();
+        join_page_scripts(&mut files);
         let build = format!("export const BUILD = '{BUILD}';\nexport const WELCOME = {welcome};\n");
         files.insert(BUILD_FILE.into(), build.into_bytes());
         Self(files)
@@ -73,6 +76,22 @@ impl Files {
         fs::remove_dir(folder).ok();
         Ok(())
     }
+}
+
+/// Makes one file of each list of page scripts, which the browser injects in about half the time.
+fn join_page_scripts(files: &mut BTreeMap<String, Vec<u8>>) {
+    let lists: BTreeMap<String, Vec<String>> =
+        serde_json::from_slice(&files[SCRIPT_LISTS]).expect("the embedded lists of scripts are valid");
+    let mut joined = serde_json::Map::new();
+    for (list, paths) in lists {
+        let name = format!("page/{list}.js");
+        let sources: Vec<&[u8]> = paths.iter().map(|path| files[path].as_slice()).collect();
+        files.insert(name.clone(), sources.join(&b'\n'));
+        // The worker imports those in shared/ too.
+        files.retain(|path, _| path.starts_with("shared/") || !paths.contains(path));
+        joined.insert(list, [name].into());
+    }
+    files.insert(SCRIPT_LISTS.into(), serde_json::Value::Object(joined).to_string().into_bytes());
 }
 
 /// Ours has a manifest only at its top, so a folder in it that has one is another program's extension.

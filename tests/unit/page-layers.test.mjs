@@ -2,10 +2,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { LATER_SCRIPTS, LAYERS, RECORDING_SCRIPTS, SCRIPTS } from '../../extension-manifest/worker/browser/scripts.js';
 
 const ROOT = new URL('../../extension-manifest/', import.meta.url);
-const ALL = [...SCRIPTS, ...LATER_SCRIPTS, ...RECORDING_SCRIPTS];
+/** The folders of page/, lowest first. */
+const LAYERS = 'core sight aria read find receipt act controls lists files inspect person'.split(' ');
+const { first, later, recording } = JSON.parse(readFileSync(new URL('page/scripts.json', ROOT), 'utf8'));
+const ALL = [...first, ...later, ...recording];
 const layerOf = (path) => (path.startsWith('shared/') ? -1 : LAYERS.indexOf(path.split('/')[1]));
 const withoutComments = (source) => source.replace(/(?<![\w'"`*])\/\*\*?\s.*?\*\//gs, '').replace(/(^|\s)\/\/ .*/g, '');
 
@@ -36,7 +38,7 @@ test('every page script is listed once, in a known layer, and each list is in th
     listed.filter((path) => layerOf(path) < 0),
     [],
   );
-  for (const list of [SCRIPTS, LATER_SCRIPTS])
+  for (const list of [first, later])
     assert.deepEqual(
       list,
       list.toSorted((a, b) => layerOf(a) - layerOf(b)),

@@ -104,10 +104,14 @@ var Aim = (() => {
    * A point that reaches the element, scrolling if need be; or what is wrong, which may pass.
    * @param {Element} element
    * @param {AimNeeds} needs
+   * @param {Element | null} [part] its visible part, where the caller has just found that
    * @returns {Promise<AimProblem | {problem?: undefined, point: PagePoint, inFrame: boolean, link?: string, submission?: FormSubmission, control?: import('../../shared/control.js').Control}>}
    */
-  async function at(element, { enabled = true, typing = false, scroll = true, patient = true, judged = false }) {
-    const part = Dom.visiblePart(element);
+  async function at(
+    element,
+    { enabled = true, typing = false, scroll = true, patient = true, judged = false },
+    part = Dom.visiblePart(element),
+  ) {
     if (!part) return { problem: 'hidden' };
     if (enabled && Aria.isDisabled(element)) return { problem: 'disabled' };
     if (patient && isMoving(part)) return { problem: 'moving' };
@@ -242,5 +246,5 @@ var Aim = (() => {
     drawn: () => Wait.nextFrame().then(Wait.nextFrame),
   });
 
-  return { reaches, isHovered, reveal, ops };
+  return { at, reaches, isHovered, reveal, ops };
 })();

@@ -45,7 +45,7 @@ const FormChanges = (() => {
       (!wasEdited && (ticks.get(field)?.count ?? 0) > 1);
 
     async function isAsShown() {
-      for (const end = Date.now() + TICK_MS; ; await new Promise((resolve) => setTimeout(resolve, SAMPLE_MS))) {
+      for (const end = Date.now() + TICK_MS; ; await Wait.pause(SAMPLE_MS)) {
         const now = FormCard.lines(form);
         if ([...missing(shown, now), ...missing(now, shown)].every(changesByItself)) return true;
         if (wasEdited || Date.now() > end) return false;

@@ -162,7 +162,8 @@ var Forms = (() => {
     const pair = submittedBy(element, input);
     const control = judged ? Pressed.describe(element, input, input === 'Enter' ? pair?.[1] : undefined) : undefined;
     // The browser will stop an invalid form by itself, so nobody need be asked.
-    return { link, control, submission: pair && invalid(...pair).length === 0 ? describe(...pair) : undefined };
+    const submission = pair && invalid(...pair).length === 0 ? Sight.atOnce(() => describe(...pair)) : undefined;
+    return { link, control, submission };
   }
 
   /** The fields that would stop a submission. */

@@ -4,9 +4,12 @@ var InputGuard = (() => {
   const KEYS = ['keydown', 'keypress', 'beforeinput'];
   /** Input that takes longer than this to arrive met a frozen page, and its call may have been cancelled since. */
   const IN_TIME_MS = 1500;
+  const PROMPT_MS = 50;
 
   /** @type {Map<string, Guard>} */
   const guards = new Map();
+  /** Ends the refusals of a guard whose call is over, which must not drop the next call's input. @type {AbortController | undefined} */
+  let lingering;
 
   /** @param {Event} event */
   function suppress(event) {
@@ -15,8 +18,12 @@ var InputGuard = (() => {
   }
 
   class Guard {
-    /** @type {{element: Element, kind: string, until: number, unheard?: boolean, verdict?: 'landed' | 'refused', done: PromiseWithResolvers<boolean>} | undefined} */
+    /** @type {{element: Element, kind: string, until: number, unheard?: boolean, verdict?: 'landed' | 'refused'} | undefined} */
     expected;
+    /** Tells the worker whether the next input has landed. @type {PromiseWithResolvers<boolean> | undefined} */
+    landing;
+    /** Resolved by the op `inputSent`. @type {PromiseWithResolvers<void> | undefined} */
+    sent;
     /** @type {Set<HTMLInputElement>} */
     invalid = new Set();
     /** @type {Set<Element>} */
@@ -94,7 +101,7 @@ var InputGuard = (() => {
       if (expected.verdict === 'refused') return suppress(event);
       if (expected.unheard) event.stopImmediatePropagation();
       // Resolve now: the event's default action may unload the page.
-      if (!/^(pointerdown|mousedown)$/.test(event.type)) expected.done.resolve(true);
+      if (!/^(pointerdown|mousedown)$/.test(event.type)) this.landing?.resolve(true);
     }
 
     /** @param {string[]} refs */
@@ -111,6 +118,8 @@ var InputGuard = (() => {
       if (!this.expected || this.expected.verdict === 'landed') return this.#input.abort();
       // Input that was sent before the call ended may be right behind this.
       this.expected.verdict = 'refused';
+      lingering?.abort();
+      lingering = this.#input;
       setTimeout(() => this.#input.abort(), 200);
     }
   }
@@ -120,6 +129,35 @@ var InputGuard = (() => {
     const guard = guards.get(id);
     if (guard) return guard;
     throw new Kernel.Failure('OUTCOME_UNKNOWN', 'the page was replaced during the action. Look at it again.');
+  }
+
+  /**
+   * An `unheard` input has its default action, such as following a link, but reaches none of the page's listeners.
+   * @param {{id: string, ref: string, kind: 'pointer' | 'keys', deadline?: number | null, unheard?: boolean}} args
+   */
+  function expectInput({ id, ref, kind, deadline, unheard }) {
+    lingering?.abort();
+    const until = Math.min(deadline ?? Infinity, Date.now() + IN_TIME_MS);
+    Object.assign(guardOf(id), { isAside: false, expected: { element: Refs.element(ref), kind, until, unheard } });
+  }
+
+  /**
+   * Resolves once the page has handled the input that is expected, so that an op can be sent ahead of that input. Where
+   * the input goes astray or takes long, as under a dialog, it waits for the worker's word instead.
+   * @param {string} id
+   */
+  function handled(id) {
+    const guard = guardOf(id);
+    const sent = Promise.withResolvers();
+    [guard.sent, guard.landing] = [sent, Promise.withResolvers()];
+    // The input may have overtaken the op.
+    if (guard.expected?.verdict) sent.resolve(undefined);
+    guard.landing.promise.then(async () => {
+      const landedAt = Date.now();
+      await scheduler.postTask(() => {}, { priority: 'user-blocking' });
+      if (Date.now() - landedAt < PROMPT_MS) sent.resolve(undefined);
+    });
+    return sent.promise;
   }
 
   const ops = Kernel.serve({
@@ -138,27 +176,37 @@ var InputGuard = (() => {
       return new Promise(() => {});
     },
 
+    expectInput,
+
     /**
-     * An `unheard` input has its default action, such as following a link, but reaches none of the page's listeners.
-     * @param {{id: string, ref: string, kind: 'pointer' | 'keys', deadline?: number | null, unheard?: boolean}} args
+     * Aims at an element, and expects a click there. Undefined where it is not ready, or holds a frame.
+     * @param {{id: string, ref: string, unnamed?: boolean, judged: boolean, deadline?: number | null}} args
      */
-    expectInput({ id, ref, kind, deadline, unheard }) {
-      const until = Math.min(deadline ?? Infinity, Date.now() + IN_TIME_MS);
-      Object.assign(guardOf(id), {
-        isAside: false,
-        expected: { element: Refs.element(ref), kind, until, unheard, done: Promise.withResolvers() },
-      });
+    async aimAndExpect({ id, deadline, ...target }) {
+      const spot = await Aim.ops.aim(target);
+      if (spot.problem || spot.inFrame) return undefined;
+      expectInput({ id, ref: target.ref, kind: 'pointer', deadline });
+      return spot;
     },
 
-    /** @param {{id: string}} args */
-    inputLanded: ({ id }) => guardOf(id).expected?.done.promise,
+    /** The debugger has delivered an input that `handled` still waits for. @param {{id: string}} args */
+    inputSent: ({ id }) => guardOf(id).sent?.resolve(),
+
+    /** Ask this before the input is expected. @param {{id: string}} args */
+    inputLanded({ id }) {
+      const guard = guardOf(id);
+      guard.landing?.resolve(false);
+      guard.expected = undefined;
+      guard.landing = Promise.withResolvers();
+      return guard.landing.promise;
+    },
 
     /** @param {{id: string}} args */
     inputVerdict({ id }) {
       const guard = guardOf(id);
-      const { verdict, element, kind, done } = guard.expected ?? {};
+      const { verdict, element, kind } = guard.expected ?? {};
       guard.expected = undefined;
-      done?.resolve(false);
+      guard.landing?.resolve(false);
       // A listener of the page's may have come before ours and stopped the event.
       const isThere =
         kind === 'pointer' ? Aim.isHovered(element) : document.hasFocus() && element === Dom.activeElement();
@@ -189,5 +237,5 @@ var InputGuard = (() => {
   /** Whether the input that arrives now is an agent's. */
   const expectsInput = () => [...guards.values()].some(({ expected }) => expected);
 
-  return { expectsInput, ops };
+  return { expectsInput, handled, ops };
 })();

@@ -158,13 +158,14 @@ const Aria = (() => {
    * Step 2C: a control inside another's label stands for its value.
    * @param {Element} element
    * @param {string} role
+   * @param {SightLook} look
    */
-  function embedded(element, role) {
+  function embedded(element, role, look) {
     if (['slider', 'spinbutton'].includes(role)) {
       const given = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
       if (given !== null && !Secrets.isSecret(element)) return given;
     } else if (!['textbox', 'searchbox', 'combobox', 'listbox'].includes(role)) return undefined;
-    return element.matches('input, select, textarea') ? Secrets.valueOf(element) : undefined;
+    return element.matches('input, select, textarea') ? look.measure(() => Secrets.valueOf(element)) : undefined;
   }
 
   /**
@@ -190,7 +191,7 @@ const Aria = (() => {
       if (text) return apart(text);
     }
     const role = Roles.role(element, tag);
-    const value = place === 'self' || again ? undefined : embedded(element, role);
+    const value = place === 'self' || again ? undefined : embedded(element, role, naming.look);
     if (value !== undefined) return apart(value);
     const label = element.getAttribute('aria-label')?.trim() || (role === 'none' ? '' : native(element, tag, naming));
     if (label) return apart(label);
@@ -209,13 +210,17 @@ const Aria = (() => {
    * @param {View | null} [view] the element's, where the caller has it
    */
   function name(element, look = new Sight.Look(), view = look.viewOf(element)) {
+    const known = look.names.get(element);
+    if (known !== undefined) return known;
     const shown = view && !view.hidden && view.opacity ? view : null;
     const attempt = (/** @type {boolean} */ faded) => {
       const naming = { look, visited: new Set(), referenced: false, unseen: shown ? LONGEST_UNSEEN : LONGEST, faded };
       return alternative(element, Tree.tag(element), shown, naming, 'self').replace(/\s+/g, ' ').trim();
     };
     // An icon button may have no other name than its text of size 0.
-    return attempt(false) || attempt(true);
+    const found = attempt(false) || attempt(true);
+    if (!look.index) look.names.set(element, found);
+    return found;
   }
 
   return { role: Roles.role, isDisabled: Roles.isDisabled, name, labels, withoutGlyphs };

@@ -155,31 +155,36 @@ var Kinds = (() => {
     return role === 'generic' && Fields.looksClickable(control, new Sight.Look());
   }
 
+  /** After `Refs.reserve`. `choosing` is for a call that names options. @param {{ref: string, value: string, choosing?: boolean}} args */
+  function plan({ ref, value, choosing = false }) {
+    Confirm.begin();
+    const given = Refs.element(ref);
+    const control = Fields.controlOf(given);
+    const name = Aria.name(control);
+    const { kind, element = control, checked = false } = classify(control, value, name);
+    const role = Aria.role(control);
+    if (choosing && /^(native|slider|stepper|editor|number|frame)$/.test(kind))
+      throw new Kernel.Failure('INVALID_INPUT', `a ${role} has no options. Use page_fillInput, or click it.`);
+    if (/^(choice|date)$/.test(kind) && !mayOpen(control, given, choosing))
+      throw new Kernel.Failure('INVALID_INPUT', `a ${role} takes no value. Give a field, or click it.`);
+    return {
+      kind,
+      ref: Refs.of(element),
+      checked,
+      secret: Secrets.isSecret(element),
+      name,
+      editable: element.matches('input, textarea, :read-write'),
+      isOneLine: element.matches('input'),
+    };
+  }
+
   const ops = Kernel.serve({
-    /** `choosing` is for a call that names options. @param {{ref: string, value: string, choosing?: boolean}} args */
-    async planFill({ ref, value, choosing = false }) {
-      Confirm.begin();
-      const given = Refs.element(ref);
-      const control = Fields.controlOf(given);
-      const name = Aria.name(control);
-      const { kind, element = control, checked = false } = classify(control, value, name);
-      const role = Aria.role(control);
-      if (choosing && /^(native|slider|stepper|editor|number|frame)$/.test(kind))
-        throw new Kernel.Failure('INVALID_INPUT', `a ${role} has no options. Use page_fillInput, or click it.`);
-      if (/^(choice|date)$/.test(kind) && !mayOpen(control, given, choosing))
-        throw new Kernel.Failure('INVALID_INPUT', `a ${role} takes no value. Give a field, or click it.`);
+    /** @param {Parameters<typeof plan>[0]} args */
+    async planFill(args) {
       await Refs.reserve(1);
-      return {
-        kind,
-        ref: Refs.of(element),
-        checked,
-        secret: Secrets.isSecret(element),
-        name,
-        editable: element.matches('input, textarea, :read-write'),
-        isOneLine: element.matches('input'),
-      };
+      return Sight.atOnce(() => plan(args));
     },
   });
 
-  return { isSearch, stepButtons, tagSign, ops };
+  return { isSearch, stepButtons, tagSign, plan, ops };
 })();

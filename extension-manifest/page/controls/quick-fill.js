@@ -7,23 +7,29 @@ var QuickFill = (() => {
      * @param {AbortSignal} signal
      */
     async beginFill({ id, ref, value, deadline }, signal) {
-      const plan = { ...(await Kinds.ops.planFill({ ref, value })), isExpected: false };
-      if (plan.kind !== 'text') return plan;
-      if ((await Aim.ops.aim({ ref: plan.ref, typing: true })).problem) return plan;
+      await Refs.reserve(1);
+      const [planned, part] = Sight.atOnce(() => {
+        const plan = Kinds.plan({ ref, value });
+        return [plan, plan.kind === 'text' ? Dom.visiblePart(Refs.element(plan.ref)) : null];
+      });
+      const plan = { ...planned, isExpected: false };
+      if (!part) return plan;
+      const field = /** @type {HTMLElement} */ (Refs.element(plan.ref));
+      if ((await Aim.at(field, { typing: true }, part)).problem) return plan;
       signal.throwIfAborted();
-      const field = await TextFields.ops.focus({ ref: plan.ref, select: 'all', typing: true });
-      if (!field.focused || field.ref !== plan.ref) return plan;
+      if (!(await TextFields.focus(field, 'all', true))) return plan;
       InputGuard.ops.expectInput({ id, ref: plan.ref, kind: 'keys', deadline });
       return { ...plan, isExpected: true };
     },
 
     /**
-     * With `refs`, a field that took its value and set nothing else off is the end of the action, which is then settled.
+     * Sent together with the text, whose arrival it waits for. With `refs`, a field that took its value and set nothing else off is the end of the action, which is then settled.
      * One that took it is `pending` if the page has started a timer, and `suggests` if a list may come of it.
      * @param {{id: string, ref: string, value: string, clear: boolean, commit: boolean, refs: string[] | false}} args
      * @returns {Promise<{outcome: TextOutcome | 'missed' | 'pending' | 'suggests', settled?: Awaited<ReturnType<typeof InputGuard.ops.settle>>}>}
      */
     async endFill(args) {
+      await InputGuard.handled(args.id);
       if (InputGuard.ops.inputVerdict(args) !== 'landed') return { outcome: 'missed' };
       const outcome = await TextFields.ops.readBack(args);
       const reaction = outcome === 'same' && reactionOf(Refs.peek(args.ref));

@@ -72,6 +72,23 @@ var TextFields = (() => {
       (digits) => digits !== '' && Number(digits) === wanted,
     );
 
+  /** Whether the focus went there. @type {(element: HTMLElement, select?: 'all' | 'end' | 'stay', typing?: boolean) => Promise<boolean>} */
+  async function focus(element, select, typing) {
+    const host = element.isContentEditable ? (element.closest('[contenteditable]') ?? element) : element;
+    const had = Dom.activeElement() === host && document.hasFocus();
+    /** @type {HTMLElement} */ (host).focus({ preventScroll: true });
+    // Some fields are read-only only while they lack the focus.
+    const isLocked = () => typing && Reflect.get(element, 'readOnly') === true;
+    if (isLocked()) await Wait.nextFrame();
+    if (isLocked()) throw readOnly();
+    const active = Dom.activeElement();
+    const focused =
+      !!active && (Tree.contains(element, active) || (element.isContentEditable && Tree.contains(active, element)));
+    before.set(element, rawValue(element));
+    if (focused && select && !(had && select === 'stay')) placeCaret(element, select);
+    return focused;
+  }
+
   const ops = Kernel.serve({
     /**
      * `select` is 'all' to replace the value, 'end' to add to it, and 'stay' to keep the caret of a focused field.
@@ -84,18 +101,7 @@ var TextFields = (() => {
       // A key for a plain element goes to that element, and not to a field that stands beside it.
       const isOwn = typing || given instanceof HTMLLabelElement || isNative(given) || Tree.contains(given, meant);
       const element = /** @type {HTMLElement} */ (isOwn && (typing || meant.matches(Fields.VALUED)) ? meant : given);
-      const host = element.isContentEditable ? (element.closest('[contenteditable]') ?? element) : element;
-      const had = Dom.activeElement() === host && document.hasFocus();
-      /** @type {HTMLElement} */ (host).focus({ preventScroll: true });
-      // Some fields are read-only only while they lack the focus.
-      const isLocked = () => typing && Reflect.get(element, 'readOnly') === true;
-      if (isLocked()) await Wait.nextFrame();
-      if (isLocked()) throw readOnly();
-      const active = Dom.activeElement();
-      const focused =
-        !!active && (Tree.contains(element, active) || (element.isContentEditable && Tree.contains(active, element)));
-      before.set(element, rawValue(element));
-      if (focused && select && !(had && select === 'stay')) placeCaret(element, select);
+      const focused = await focus(element, select, typing);
       return {
         focused,
         ref: Refs.of(element),
@@ -201,5 +207,5 @@ var TextFields = (() => {
     throw new Kernel.Failure('INVALID_INPUT', message);
   }
 
-  return { readOnly, isNative, rawValue, placeCaret, onlyMatch, ops };
+  return { readOnly, isNative, rawValue, placeCaret, focus, onlyMatch, ops };
 })();

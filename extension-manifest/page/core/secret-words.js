@@ -25,6 +25,7 @@ const SecretWords = (() => {
   const CARD_GROUP = `(credit|debit|payment) card|card details|^card$|kreditkarte|carte (bancaire|de credit)
     tarjeta de (credito|debito)|cartao de (credito|debito)|クレジットカード|信用卡|银行卡`;
   const CHECK_GROUP = `verif\\w*|two (factor|step)|authenticat\\w*|bestatig\\w*|認証|验证|驗證`;
+  const MOST_REMEMBERED = 1000;
 
   /** Japanese keeps its voicing marks: only those of Latin letters are dropped. @param {string} text */
   const fold = (text) =>
@@ -54,6 +55,18 @@ const SecretWords = (() => {
   const isAbout = anyOf(ABOUT);
   const isPassword = anyOf(PASSWORD);
 
+  /** Every reading asks about the same labels again. @param {(text: string) => boolean} test */
+  function remembered(test) {
+    /** @type {Map<string, boolean>} */
+    const answers = new Map();
+    return (/** @type {string} */ text) => {
+      if (answers.size > MOST_REMEMBERED) answers.clear();
+      const answer = answers.get(text) ?? test(text);
+      answers.set(text, answer);
+      return answer;
+    };
+  }
+
   /** Whether a label or a name says that its field takes a secret. @param {string} text */
   function namesSecret(text) {
     // "Password (forgot it?)" names one, and "Name (not your password)" does not.
@@ -63,9 +76,9 @@ const SecretWords = (() => {
   }
 
   return {
-    namesSecret,
+    namesSecret: remembered(namesSecret),
     isPassword,
-    isVague: anyOf(VAGUE),
+    isVague: remembered(anyOf(VAGUE)),
     headsSecrets: anyOf(CARD_GROUP, ONE_TIME, CHECK_GROUP),
     headsBoxes: anyOf(PASSWORD, CARD, ONE_TIME, CHECK_GROUP, 'pin|code|codigo|コード'),
   };

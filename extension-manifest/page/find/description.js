@@ -143,7 +143,10 @@ var Descriptions = (() => {
 
   const ops = Kernel.serve({
     /** @param {{ref: string}} args */
-    describeElement: ({ ref }) => record(Refs.element(ref)),
+    describeElement({ ref }) {
+      const element = Refs.element(ref);
+      return Sight.asLastSeen(element, () => record(element));
+    },
 
     /**
      * The visible elements that a description may mean. `hasSection` says that its section's title is on the page.

@@ -7,7 +7,7 @@ var Targets = (() => {
   const ops = Kernel.serve({
     /** @param {{target: string, partial?: boolean, hidden?: boolean, field?: boolean}} args */
     async locate({ target, ...options }) {
-      const { elements, rank, near } = Locate.find(target, options);
+      const { elements, rank, near } = Sight.atOnce(() => Locate.find(target, options));
       const listed = elements.slice(0, MOST_LISTED);
       const matches = (await Outline.mentions(listed)).map((mention, index) => ({
         ...mention,

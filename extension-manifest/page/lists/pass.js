@@ -229,7 +229,7 @@ const ListPass = (() => {
       if (!scroller || !last || (first && !scroller.isWheeled && first.place < last.place)) return;
       this.#wheelShare /= 2;
       scroller.move(-scroller.span / 3, first?.element);
-      await new Promise((resolve) => setTimeout(resolve, GAP_MS / 2));
+      await Wait.pause(GAP_MS / 2);
     }
 
     /** Whether the list keeps room for rows after the last one read. */

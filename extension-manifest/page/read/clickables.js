@@ -134,6 +134,9 @@ var Clickables = (() => {
     return hasHandler || element.style.cursor === 'pointer' || element.matches(pointingRules());
   }
 
+  /** Changes whenever other elements are known to listen. */
+  const version = () => [...heard.keys()].join();
+
   const mayHold = (/** @type {Element} */ element) => above.has(element);
 
   const mayBe = (/** @type {Element} */ element) => above.has(element) || listening.has(element);
@@ -148,5 +151,5 @@ var Clickables = (() => {
     },
   });
 
-  return { INVITING, hear, is, isPartOf, isWrapper, mayHold, mayBe, ops };
+  return { INVITING, hear, version, is, isPartOf, isWrapper, mayHold, mayBe, ops };
 })();

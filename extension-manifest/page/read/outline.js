@@ -10,6 +10,7 @@
  * @property {string} tail its state, its value, and where it belongs
  * @property {number} depth
  * @property {boolean} [hasNamesake]
+ * @property {() => string} [readTail] for a form control, whose state can change while the DOM does not
  */
 
 /**
@@ -33,6 +34,9 @@ const Outline = (() => {
 
   /** @implements {Visitor} */
   class Collector {
+    /** Whether the look's stamp is to cover the state of form controls. */
+    stampsFields = true;
+
     /** @param {SightLook} look */
     constructor(look, most = Infinity) {
       this.look = look;
@@ -157,12 +161,9 @@ const Outline = (() => {
     add(element, role, view, { needsName = false, clickable = false } = {}) {
       const identity = Lines.identify(element, this.look, view, role);
       if (needsName && !identity.name) return false;
-      // Only a form control has state that the DOM does not show.
-      const details = () => Lines.details(element, identity);
-      const tail =
-        (role === 'option' || ('validity' in element && Tree.tag(element) !== 'button')
-          ? this.look.measure(details)
-          : details()) + (clickable ? ' clickable' : '');
+      const readTail = () => Lines.details(element, identity) + (clickable ? ' clickable' : '');
+      const isField = role === 'option' || ('validity' in element && Tree.tag(element) !== 'button');
+      const tail = isField && this.stampsFields ? this.look.measure(readTail) : readTail();
       const entry = {
         element,
         role,
@@ -170,6 +171,7 @@ const Outline = (() => {
         head: Lines.head(identity),
         tail,
         depth: this.containers.length,
+        readTail: isField ? readTail : undefined,
       };
       this.done = this.entries.push(entry) >= this.most;
       return true;

@@ -25,9 +25,6 @@ var Changes = (() => {
   const LOADING =
     /^(loading|saving|please wait|wird geladen|chargement|cargando|carregando|読み込み中|加载中)(.{0,30}(\.\.\.|…))?$/i;
 
-  /** @param {number} ms */
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
   /** A line as a number, so that the next page can be compared with this one without being given its text. @param {SeenPart[]} line */
   function hashOf(line) {
     const key = Difference.keyOf(line);
@@ -59,6 +56,9 @@ var Changes = (() => {
     /** @type {MutationRecord[]} */
     #records = [];
     #count = 0;
+    /** Resolves after the first frame since the latest mutation. */
+    #drawn = Promise.resolve();
+    #timers = Wait.pageTimers();
     #observer = new MutationObserver((records) => this.#keep(records));
     #listening = new AbortController();
     /** The fields that input went into. Their new values are no news to whoever sent it. @type {Set<EventTarget>} */
@@ -79,7 +79,7 @@ var Changes = (() => {
     constructor(roots, brief = false) {
       const isLong = !!document.getElementsByTagName('*')[LONG_PAGE];
       this.#brief = brief && !isLong;
-      const page = isLong ? undefined : this.#brief ? Scene.of([], LONG_PAGE) : this.#wholeScene();
+      const page = isLong ? undefined : this.#brief ? Scene.of([], LONG_PAGE) : Scene.ofPage(LONG_PAGE);
       if (!page?.whole) this.#hidden = LongPage.hiddenElements();
       this.#before = page?.whole ? page : Scene.of(LongPage.layers(), LONG_PAGE);
       this.#progress = new Progress().fromNow();
@@ -92,13 +92,10 @@ var Changes = (() => {
       addEventListener('beforeunload', handOn, options);
     }
 
-    #wholeScene(mostElements = LONG_PAGE) {
-      return Scene.of(document.documentElement ? [document.documentElement] : [], mostElements);
-    }
-
     /** @param {MutationRecord[]} records */
     #keep(records) {
       this.#count += records.length;
+      if (records.length > 0) this.#drawn = Wait.nextFrame();
       if (this.#hidden) this.#records.push(...records.slice(0, Math.max(0, MOST_RECORDS - this.#records.length)));
     }
 
@@ -111,22 +108,25 @@ var Changes = (() => {
     async settle(isOver) {
       const end = Date.now() + RESTLESS_MS;
       // A timer of ours runs after those that the page's handlers set, so theirs have had their effect by then.
-      await Wait.nextTask();
+      const tasks = () => Wait.nextTask().then(() => isOver() || Wait.idle(end - Date.now()));
+      await tasks();
       for (let seen = 0; this.#count > seen && !isOver() && Date.now() < end; ) {
         seen = this.#count;
-        await Wait.nextFrame().then(Wait.nextTask);
+        // The frame that drew the change may be over. A page that has more to come is given another.
+        const hasMore = Wait.takeFrameRequests() || Wait.pageTimers() > this.#timers;
+        await (hasMore ? Wait.nextFrame() : this.#drawn).then(tasks);
       }
       const entrances = isOver() ? [] : this.#progress.entrances().map(({ finished }) => finished);
       if (entrances.length === 0) return;
-      await Promise.race([Promise.allSettled(entrances), pause(ENTRANCE_MS)]);
+      await Promise.race([Promise.allSettled(entrances), Wait.pause(ENTRANCE_MS)]);
       // What has slid or faded out is often removed by a timer that runs a little longer.
-      await pause(RECHECK_MS);
+      await Wait.pause(RECHECK_MS);
     }
 
     #compare() {
       this.#keep(this.#observer.takeRecords());
       const where = this.#hidden && LongPage.changed(this.#records, this.#hidden);
-      const after = where ? Scene.of(where.roots, LONG_PAGE) : this.#wholeScene(2 * LONG_PAGE);
+      const after = where ? Scene.of(where.roots, LONG_PAGE) : Scene.ofPage(2 * LONG_PAGE);
       const { news, gone, moved } = Difference.between(this.#before.lines, after.lines);
       const isLoading = news.some(({ parts }) => parts.some(({ entry, key }) => LOADING.test(entry ? '' : key)));
       return { ...after, news, gone: after.whole ? gone : [], moved, where, isLoading, count: this.#count };
@@ -145,7 +145,7 @@ var Changes = (() => {
         const busy = change.isLoading || this.#progress.isBusy();
         const end = this.#askedAt + (busy ? BUSY_MS : awaitsView && anchored().length === 0 ? ROUTE_MS : 0);
         if (Date.now() >= end || isOver()) return { ...change, busy };
-        do await pause(RECHECK_MS);
+        do await Wait.pause(RECHECK_MS);
         while (Date.now() < end && !isOver() && (this.#progress.isBusy() || change.count === this.#count));
         await this.settle(isOver);
       }
@@ -188,7 +188,7 @@ var Changes = (() => {
       !PageText.of(document.documentElement, 1);
     const sizeOf = () => document.getElementsByTagName('*').length;
     const end = Date.now() + BUSY_MS;
-    for (let wait = Wait.nextTask; ; wait = () => pause(RESTLESS_MS)) {
+    for (let wait = Wait.nextTask; ; wait = () => Wait.pause(RESTLESS_MS)) {
       const size = sizeOf();
       await wait();
       const busy = new Progress().isBusy();

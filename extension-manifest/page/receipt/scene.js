@@ -47,7 +47,7 @@ const Scene = (() => {
      * @param {number} mostElements
      */
     constructor(look, mostElements) {
-      this.collector = new Outline.Collector(look);
+      this.collector = Object.assign(new Outline.Collector(look), { stampsFields: false });
       this.left = mostElements;
     }
 
@@ -171,8 +171,7 @@ const Scene = (() => {
    * @param {Node[]} roots none inside another
    * @param {number} mostElements where to stop, after which `whole` is false
    */
-  function of(roots, mostElements) {
-    const look = new Sight.Look();
+  function of(roots, mostElements, look = new Sight.Look()) {
     const reader = new Reader(look, mostElements);
     for (const root of roots) {
       if (!reader.done) look.walk(root, reader);
@@ -181,5 +180,32 @@ const Scene = (() => {
     return { lines: reader.lines, whole: !reader.done, hasFrames: reader.hasFrames };
   }
 
-  return { of, squash };
+  /** The latest scene of the whole document, while its stamp may hold. @type {{scene: ReturnType<typeof of>, stamp: PageStamp} | undefined} */
+  let kept;
+
+  /** @type {(part: SeenPart) => SeenPart} */
+  const reread = (part) => (part.entry?.readTail ? controlPart({ ...part.entry, tail: part.entry.readTail() }) : part);
+
+  /** The scene of the whole document. Where a stamp proves that the last one still holds, only its fields are read. @param {number} mostElements */
+  function ofPage(mostElements) {
+    if (kept?.stamp.holds()) return { ...kept.scene, lines: kept.scene.lines.map((line) => line.map(reread)) };
+    const roots = document.documentElement ? [document.documentElement] : [];
+    // With more rules than elements, checking a stamp would take about as long as the reading that it saves.
+    if (!Stamps.hasFewRules(document.getElementsByTagName('*').length)) return of(roots, mostElements);
+    const stamp = new Stamps.Stamp(() => {
+      kept = undefined;
+      Sight.setLastSeen();
+    });
+    stamp.record(Clickables.version);
+    stamp.record(Backdrop.behindFrame);
+    const look = new Sight.Look({ stamp });
+    const scene = of(roots, mostElements, look);
+    if (!scene.whole) return scene;
+    kept = { scene, stamp };
+    Sight.setLastSeen(look);
+    stamp.seal({ butForFields: true });
+    return scene;
+  }
+
+  return { of, ofPage, squash };
 })();

@@ -149,11 +149,14 @@ const Wording = (() => {
     const isTight = ranked.reduce((sum, item) => sum + sizeOf(item, Infinity), 0) > room;
     const most = isTight && ranked.length > 1 ? SHORT_TEXT : room - CONTROL_CHARS;
     let estimate = 0;
-    const chosen = ranked.filter((item) => {
+    const fitting = ranked.filter((item) => {
       const fits = estimate <= room;
       estimate += sizeOf(item, most);
       return fits;
     });
+    // Telling namesakes apart rewrites their entries, and a scene may be used again.
+    const copy = (/** @type {SeenPart} */ part) => ({ ...part, entry: part.entry && { ...part.entry } });
+    const chosen = fitting.map((item) => ({ ...item, parts: item.parts.map(copy) }));
     const parts = chosen.flatMap((item) => item.parts);
     const entries = parts.flatMap(({ entry }) => entry ?? []);
     Outline.tellApart(entries, new Sight.Look());
@@ -164,12 +167,12 @@ const Wording = (() => {
     let left = ranked.length;
     for (const item of chosen) {
       const all = linesOf(item, most);
-      const fitting = all.filter((line) => {
+      const shown = all.filter((line) => {
         room -= line.length + 1;
         return room >= 0;
       });
-      (item.rank < Urgency.CONTENT ? urgent : rest).push(...fitting);
-      if (fitting.length < all.length) break;
+      (item.rank < Urgency.CONTENT ? urgent : rest).push(...shown);
+      if (shown.length < all.length) break;
       left--;
     }
     if (left > 0 || !whole) marks.unshift(`[… ${whole ? `${left} more new lines` : 'more'}: read the page for them]`);

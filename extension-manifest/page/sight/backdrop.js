@@ -164,5 +164,5 @@ const Backdrop = (() => {
     behindFrame = colour;
   }
 
-  return { behind, ofFrame, setBehindFrame };
+  return { behind, ofFrame, behindFrame: () => behindFrame, setBehindFrame };
 })();

@@ -33,6 +33,50 @@ const Sight = (() => {
     });
   }
 
+  /** What has been worked out about the page as it is at one moment. */
+  class Findings {
+    /** @type {Map<Element, View | null>} */
+    views = new Map();
+    /** @type {Map<Element, ShadowRoot | null>} */
+    roots = new Map();
+    /** Accessible names. @type {Map<Element, string>} */
+    names = new Map();
+    /** The view above the root element. @type {View | undefined} */
+    top;
+  }
+
+  /** @type {Findings | undefined} */
+  let shared;
+
+  /**
+   * Has all the plain Looks that `read` makes share their findings. It must be synchronous, and change nothing.
+   * @template T
+   * @param {() => T} read
+   */
+  function atOnce(read, findings = new Findings()) {
+    const outer = shared;
+    shared ??= findings;
+    try {
+      return read();
+    } finally {
+      shared = outer;
+    }
+  }
+
+  /** Those of a walk over the page, if the DOM has not changed since. A style may have. @type {Findings | undefined} */
+  let lastSeen;
+
+  /** @param {Look} [look] none once the DOM has changed */
+  function setLastSeen(look) {
+    lastSeen = look?.findings;
+  }
+
+  /**
+   * `atOnce` for a reading about an element for which it is enough how the page looked at that walk.
+   * @type {<T>(element: Element, read: () => T) => T}
+   */
+  const asLastSeen = (element, read) => atOnce(read, lastSeen?.names.has(element) ? lastSeen : undefined);
+
   /** Visibility queries with a cache of computed styles. The cache is never invalidated: use it within one task. */
   class Look {
     /** @param {{wanted?: number, stamp?: PageStamp}} [options] `wanted` leaves out kinds of style, for speed */
@@ -42,10 +86,11 @@ const Sight = (() => {
       /** Undefined until it seems worth making. @type {StyleIndex | null | undefined} */
       this.index = undefined;
       this.entered = 0;
-      /** @type {Map<Element, View | null>} */
-      this.views = new Map();
-      /** @type {Map<Element, ShadowRoot | null>} */
-      this.roots = new Map();
+      const findings = (wanted === Styles.ALL && !stamp && shared) || new Findings();
+      this.findings = findings;
+      this.views = findings.views;
+      this.roots = findings.roots;
+      this.names = findings.names;
       /** The virtualised lists, where the reader asks about them. @type {UndrawnSurvey | undefined} */
       this.undrawn = undefined;
       /** The column of each cell of the irregular tables that have been entered. @type {Map<Element, number>} */
@@ -54,8 +99,8 @@ const Sight = (() => {
       this.rowContent = new Map();
       /** The text of each code editor that draws its own, where the reader has worked that out. @type {Map<Element, string>} */
       this.editors = new Map();
-      this.range = new Range();
-      this.top = View.top(this.measure(Regions.page));
+      findings.top ??= View.top(this.measure(Regions.page));
+      this.top = findings.top;
     }
 
     /** Gets ready to look at all of `root`. */
@@ -81,12 +126,22 @@ const Sight = (() => {
       return this.stamp ? this.stamp.record(read) : read();
     }
 
+    /** @type {Range | undefined} */
+    #range;
+
+    /** @param {Text} node */
+    #rangeOf(node) {
+      this.#range ??= new Range();
+      this.#range.selectNodeContents(node);
+      return this.#range;
+    }
+
     /** @param {Element | Text} node */
     box(node) {
-      const { range } = this;
       return this.measure(() => {
-        if (node instanceof Text) range.selectNodeContents(node);
-        const { left, top, right, bottom } = (node instanceof Text ? range : node).getBoundingClientRect();
+        const { left, top, right, bottom } = (
+          node instanceof Text ? this.#rangeOf(node) : node
+        ).getBoundingClientRect();
         return { left, top, right, bottom };
       });
     }
@@ -314,6 +369,8 @@ const Sight = (() => {
       if (!(node instanceof Element) || visitor.skips?.(node, above)) return;
       const tag = Tree.tag(node);
       const view = this.enter(node, tag, above);
+      // Names ask about the same elements again. With an index that is cheap, and the page too long to keep.
+      if (!this.index) this.views.set(node, view);
       if (!view || !visitor.enter(node, tag, view, above)) return;
       if (view.opacity && !view.shut && !OPAQUE.has(tag)) {
         const selective = tag === 'details' || tag === 'object';
@@ -334,7 +391,7 @@ const Sight = (() => {
     }
   }
 
-  return { Look };
+  return { Look, atOnce, setLastSeen, asLastSeen };
 })();
 
 /** @typedef {InstanceType<typeof Sight.Look>} SightLook */

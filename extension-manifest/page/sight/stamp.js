@@ -5,6 +5,7 @@ const Stamps = (() => {
   /** After this long a stamp lets go of the elements that it refers to. */
   const LIFE_MS = 60_000;
   const MOST_ROOTS = 20;
+  const ALL_EDITS = { childList: true, characterData: true, attributes: true };
   /** Pseudo-classes that follow from the DOM alone, or that no script may see. */
   const SETTLED = /^:(root|scope|host|empty|not|is|where|has|lang|link|any-link|visited|(first|last|only|nth)-.*)$/;
   /** Rules that depend on the layout or on a state that cannot be listed. */
@@ -97,12 +98,13 @@ const Stamps = (() => {
   }
 
   class Stamp {
-    constructor() {
+    /** @param {() => void} [onVoid] runs when it has stopped holding, or has expired */
+    constructor(onVoid) {
+      this.onVoid = onVoid;
       /** @type {[() => unknown, unknown][]} */
       this.measures = [];
       /** @type {(() => boolean) | undefined} */
       this.unchanged = undefined;
-      // A write to `element.style` is the one edit that Tree.watch misses.
       this.observer = new MutationObserver(() => this.void());
     }
 
@@ -116,15 +118,20 @@ const Stamps = (() => {
       return value;
     }
 
-    /** Call it as soon as the reading is done, before the page can run again. */
-    seal() {
+    /**
+     * Call it as soon as the reading is done, before the page can run again.
+     * @param {{butForFields?: boolean}} [options] `butForFields` lets the text in a field change
+     */
+    seal({ butForFields = false } = {}) {
       const roots = Tree.roots();
       const css = roots.length <= MOST_ROOTS ? sources(roots) : null;
       if (css === null || UNCHECKABLE.test(css)) return this.void();
       this.record(conditions(css, roots));
-      for (const root of roots) this.observer.observe(root, { subtree: true, attributeFilter: ['style'] });
-      const edited = Tree.watch();
-      this.unchanged = () => !edited() && !this.observer.takeRecords().length && sources(roots) === css;
+      // Tree.watch misses a write to `element.style`, and cannot tell typing from another edit.
+      const edits = butForFields ? ALL_EDITS : { attributeFilter: ['style'] };
+      for (const root of roots) this.observer.observe(root, { subtree: true, ...edits });
+      const edited = butForFields ? () => Tree.roots().length !== roots.length : Tree.watch();
+      this.unchanged = () => !this.observer.takeRecords().length && !edited() && sources(roots) === css;
       this.timer = setTimeout(() => this.void(), LIFE_MS);
     }
 
@@ -133,6 +140,7 @@ const Stamps = (() => {
       this.observer.disconnect();
       this.unchanged = undefined;
       this.measures = [];
+      this.onVoid?.();
     }
 
     holds() {
@@ -142,7 +150,27 @@ const Stamps = (() => {
     }
   }
 
-  return { Stamp };
+  /** Whether the page has at most this many style rules, and all can be read. A stamp's cost grows with them. @param {number} most */
+  function hasFewRules(most) {
+    /** @type {(CSSStyleSheet | CSSGroupingRule)[]} */
+    const holders = Tree.roots().flatMap(Styles.sheets);
+    let left = most;
+    try {
+      for (const { cssRules } of holders) {
+        left -= cssRules.length;
+        if (left < 0) return false;
+        for (const rule of cssRules) {
+          if (rule instanceof CSSGroupingRule) holders.push(rule);
+          else if (rule instanceof CSSImportRule && rule.styleSheet) holders.push(rule.styleSheet);
+        }
+      }
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  return { Stamp, hasFewRules };
 })();
 
 /** @typedef {InstanceType<typeof Stamps.Stamp>} PageStamp */

@@ -1,46 +1,32 @@
-// One action in a page, from its first input to its receipt.
+// One action in a page, from its first input to its receipt. pointer.js has its clicks, hovers and drags.
 
+/** @import { Reply } from '../../shared/protocol.js' */
+/** @import { Key } from '../base/keys.js' */
+/** @import { Session } from '../browser/debugger.js' */
+/** @import { Doc } from '../browser/documents.js' */
+/** @import { Target } from '../call/aim.js' */
+/** @import { Call } from '../call/call.js' */
+/** @import { Means } from '../call/gate.js' */
+/** @import { Input, InputOp, LookOp, Submission } from '../call/inputs.js' */
 import { DocumentGone, Failure } from '../base/failure.js';
 import { refuseDialog, sessionOf } from '../browser/debugger.js';
 import { isRef } from '../browser/refs.js';
-import { PageBusy, unresponsive, withinSlack } from '../browser/silence.js';
-/** @import { Means, Pass } from '../call/gate.js' */
-/** @import { Input, InputOp, LookOp, Submission } from '../call/inputs.js' */
-/** @import { Point, Press } from '../browser/trusted-input.js' */
-/** @import { Reply } from '../../shared/protocol.js' */
-/** @import { Spot, Target } from '../call/aim.js' */
-/** @import { Call } from '../call/call.js' */
-/** @import { Session } from '../browser/debugger.js' */
-/** @import { Doc } from '../browser/documents.js' */
-/** @import { Key } from '../base/keys.js' */
-import { aim, READY_MS } from '../call/aim.js';
+import { PageBusy } from '../browser/silence.js';
+import { READY_MS } from '../call/aim.js';
 import { INPUT_OPS } from '../call/inputs.js';
 import { sendHeld } from '../call/submissions.js';
 import { docOfRef, find } from '../call/targets.js';
 import { noteUsed } from '../call/used-elements.js';
 import { guardOf } from '../guard/tab-guard.js';
+import { ATTEMPTS, afterInput, Delivery, wentAway } from './delivery.js';
 import { Effects } from './effects.js';
 import { Observers } from './observers.js';
 import { receipt } from './receipt.js';
 
 /** @typedef {{leaving: boolean, reports: (ChangeReport & {invalid: string, askedFor?: string})[]}} Settled */
-/** @typedef {'landed' | 'refused' | 'unseen'} Verdict */
 
-/** How long a page may take over one input. */
-const INPUT_MS = 8000;
-const ATTEMPTS = 4;
-
-const missed = () =>
-  new Failure('ACTION_FAILED', 'the pointer did not reach the element, which may be moving. Look at the page again.');
-
-const wentAway = () =>
-  new Failure('OUTCOME_UNKNOWN', 'the page went away as the input was sent. Look at the page before you try again.');
-
-/** For a page that stopped answering once it had the input. @type {(state: string, failure: Failure) => Failure} */
-const afterInput = (state, failure) =>
-  failure instanceof PageBusy
-    ? new Failure('OUTCOME_UNKNOWN', `${state}, but the page has been busy since. Look at it before you repeat this.`)
-    : new Failure(failure.code, `${state}, but ${failure.message}`);
+/** A page that has not answered this soon after an input may not have seen it arrive. */
+const REMINDER_MS = 15;
 
 export class Action {
   /** Elements whose state the receipt reports, changed or not. @type {Target[]} */
@@ -49,12 +35,8 @@ export class Action {
   fields = {};
   /** @type {Effects | undefined} */
   effects;
-  /** How many inputs have landed. */
-  #landed = 0;
   /** The page's answer to `settle`, where it came with the last input's. @type {OpResult<'settle'> | undefined} */
   #settled;
-  /** The gate's pass for the input that is on its way, until it lands. @type {Pass | undefined} */
-  #pass;
   #held;
 
   /**
@@ -66,9 +48,7 @@ export class Action {
     this.call = call;
     this.session = session;
     this.observers = observers;
-    /** Whether input comes from the debugger. Where that cannot attach, or is thrown out, it is made of DOM events. */
-    this.trusted = !!session;
-    call.gate.beforeCard = () => this.#standAside();
+    this.delivery = new Delivery(this);
     this.#held = guardOf(call.place.tabId ?? -1).held;
     this.#held.takeUntil(call.signal);
     call.onEnd(() =>
@@ -106,7 +86,7 @@ export class Action {
    */
   async on(target, act, options) {
     for (let attempt = 1; ; attempt++) {
-      const landed = this.#landed;
+      const landed = this.delivery.landed;
       try {
         // A ref needs no search: the first op on it finds out whether it is stale.
         const known = isRef(target) && { doc: await docOfRef(this.call, target), ref: target.trim(), unnamed: true };
@@ -114,7 +94,7 @@ export class Action {
         return await act(known || (await this.find(target, options)));
       } catch (error) {
         const isReplaced = error instanceof Failure && error.code === 'STALE_REF' && !isRef(target);
-        if (!isReplaced || this.#landed > landed || attempt === ATTEMPTS) throw error;
+        if (!isReplaced || this.delivery.landed > landed || attempt === ATTEMPTS) throw error;
       }
     }
   }
@@ -130,15 +110,6 @@ export class Action {
     return this.effects;
   }
 
-  /** Has the gate judge an input. One that is tried again is not judged twice. @param {Input} input */
-  async #judge(input) {
-    this.#pass = await this.call.gate.judge(input, this.#pass);
-    return this.#pass;
-  }
-
-  /** @type {<T>(pass: Pass, deliver: (means: Means) => T) => T} */
-  #send = (pass, deliver) => this.call.gate.send(pass, this.trusted ? this.session : undefined, deliver);
-
   /**
    * Sends a page op that is input, through the gate. Ops run in order, so its `result` need not be awaited.
    * @type {<Op extends InputOp>(doc: Doc, op: Op, ...rest: OpParameters<Omit<OpArgs<Op>, 'id'>>) => Promise<{result: Promise<OpResult<Op>>}>}
@@ -150,7 +121,7 @@ export class Action {
     const submission = op === 'submit' ? /** @type {Submission} */ (args) : undefined;
     const pass = await this.call.gate.judge({ kind: INPUT_OPS[op], doc, ref: Reflect.get(args, 'ref'), submission });
     this.observe(doc);
-    const result = this.#send(pass, ({ run }) =>
+    const result = this.delivery.send(pass, ({ run }) =>
       run(doc, op, /** @type {never} */ ({ id: this.observers.id, ...args })),
     );
     result.catch(() => {});
@@ -189,76 +160,6 @@ export class Action {
       this.call.ask(doc, /** @type {LookOp} */ (op), /** @type {never} */ ({ id: this.observers.id, ...args }))
     ).catch((error) => this.#unlessInterrupted(error));
 
-  /**
-   * Sends input that the page's input guard lets through only if it arrives in time and at the element meant.
-   * @param {Pass} pass
-   * @param {Target} target
-   * @param {'pointer' | 'keys'} kind
-   * @param {(means: Means) => Promise<unknown>} send
-   * @returns {Promise<Verdict>}
-   */
-  async #deliver(pass, target, kind, send) {
-    const verdict = await this.#guarded(pass, target, kind, () => this.#send(pass, send));
-    if (verdict === 'landed') {
-      this.#landed++;
-      this.#pass = undefined;
-    }
-    return verdict;
-  }
-
-  /** @type {(pass: Pass, target: Target, kind: 'pointer' | 'keys', send: () => Promise<unknown>) => Promise<Verdict>} */
-  async #guarded(pass, { doc, ref }, kind, send) {
-    const { call, session } = this;
-    const effects = this.observe(doc);
-    effects.holdChooser();
-    this.trusted &&= !!session?.attached;
-    const { id } = this.observers;
-    let landed = false;
-    if (this.trusted) {
-      const unheard = call.gate.inputRules.onlyFollowsLink(pass.input);
-      const armed = call.ask(doc, 'expectInput', { id, ref, kind, unheard, deadline: call.clock.deadline });
-      call.ask(doc, 'inputLanded', { id }, { patient: true }).then(
-        (did) => {
-          landed = !!did;
-        },
-        () => {},
-      );
-      await armed;
-    }
-    const sent = this.until(send());
-    if (!this.trusted) return sent.then(() => 'landed');
-    const answered = await sent.catch((error) => {
-      if (error instanceof Failure) throw error;
-      return false;
-    });
-    if (landed) return 'landed';
-    const verdict = await this.look(doc, 'inputVerdict');
-    // Where the debugger was thrown out in mid-input, only what the page saw whole has landed.
-    if (verdict && answered) return verdict;
-    if (verdict && !landed) return 'refused';
-    if (landed || effects.dialog || (answered && effects.navigation)) return 'landed';
-    throw wentAway();
-  }
-
-  /** Waits for input to be taken, or for the dialog that holds it up. @param {Promise<unknown>} sending */
-  async until(sending) {
-    const { call, effects } = this;
-    const blocked = effects?.until(() => effects.dialog, Infinity, call.signal);
-    const taken = sending.catch((error) => {
-      if (!effects?.dialog && !(error instanceof DocumentGone && effects?.navigation)) throw error;
-    });
-    const first = Promise.race([taken.then(() => true), blocked]);
-    const { id } = await call.tab();
-    if (await call.race(withinSlack(id, first, INPUT_MS))) return true;
-    throw afterInput('the input was sent and may have landed', await unresponsive(id));
-  }
-
-  /** While a card is up, the page is the person's again. */
-  #standAside() {
-    this.effects?.downloads.acted();
-    for (const doc of this.observers.docs) this.look(doc, 'standAside').catch(() => {});
-  }
-
   /** Sends a submission that the page made and the tab's guard held back, once it has its permit. False if there is none. */
   async sendHeld() {
     const held = await this.#held.next(this.call.signal);
@@ -267,102 +168,13 @@ export class Action {
     return true;
   }
 
-  /**
-   * Aims, and sends pointer input. It aims again after a card, and where the element moved from under the pointer.
-   * @param {() => Promise<Spot>} locate
-   * @param {(spot: Spot) => Input} describe
-   * @param {(spot: Spot, means: Means) => Promise<unknown>} send
-   */
-  async #point(locate, describe, send) {
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const spot = await locate();
-      const pass = await this.#judge(describe(spot));
-      if (pass.asked || !(await this.#hoversInFrame(pass, spot))) continue;
-      const verdict = await this.#deliver(pass, spot, 'pointer', (means) => send(spot, means));
-      if (verdict === 'landed') return spot;
-      if (verdict === 'unseen') break;
-    }
-    throw missed();
-  }
-
-  /**
-   * The browser routes input to an iframe by the last frame that it drew, so move the pointer there until it hovers.
-   * @type {(pass: Pass, spot: Spot) => Promise<boolean>}
-   */
-  async #hoversInFrame(pass, spot) {
-    const { call, session } = this;
-    if (spot.doc.frameId === 0 || !session?.attached) return true;
-    await session.keepDrawing();
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      this.observe(spot.doc);
-      await call.ask(await call.doc(), 'drawn');
-      await this.until(this.#send(pass, ({ device }) => device.move(spot)));
-      if (await call.ask(spot.doc, 'hovered', { ref: spot.ref })) return true;
-    }
-    return false;
-  }
-
-  /** @param {Target} target */
-  async hover(target) {
-    await this.session?.keepDrawing();
-    // Start the MutationObserver first, or the receipt misses what the hover reveals.
-    this.observers.add(target.doc);
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const spot = await aim(this.call, target, { enabled: false });
-      const pass = await this.#judge({ kind: 'hover', doc: spot.doc, ref: spot.ref });
-      this.observe(spot.doc);
-      await this.until(this.#send(pass, ({ device }) => device.move(spot)));
-      if (!this.trusted || (await this.look(spot.doc, 'hovered', { ref: spot.ref })) !== false) return;
-      await this.look(spot.doc, 'drawn');
-    }
-    throw missed();
-  }
-
-  /** @type {(target: Target, press?: Press) => Promise<Spot>} */
-  click = (target, press = {}) => this.clickAt(() => aim(this.call, target), press);
-
-  /** @type {(locate: () => Promise<Spot>, press: Press) => Promise<Spot>} */
-  clickAt = async (locate, press) => {
-    /** A right click follows no link and presses no button. @type {(spot: Spot) => Input} */
-    const describe = (spot) => ({
-      ...(press.button === 'right' ? { doc: spot.doc, ref: spot.ref } : spot),
-      kind: 'click',
-      press,
-    });
-    const spot = await this.#point(locate, describe, (spot, { device }) => device.click(spot, press));
-    // The browser itself opens these in a new tab, and the page says nothing of it.
-    if (spot.link && (press.button === 'middle' || press.modifiers) && this.effects) this.effects.opening = true;
-    return spot;
-  };
-
-  /** Clicks a control only to focus or open it, through its own floating label too. @param {Target} target */
-  clickInto(target) {
-    return this.#point(
-      () => aim(this.call, target, { typing: true }),
-      ({ doc, ref }) => ({ kind: 'focus', doc, ref }),
-      (spot, { device }) => device.click(spot, {}),
-    );
-  }
-
-  /**
-   * @param {Target} source
-   * @param {(from: Spot) => Promise<Point>} destination asked once the drag has begun, since that may move things
-   */
-  drag(source, destination) {
-    return this.#point(
-      () => aim(this.call, source),
-      ({ doc, ref, control }) => ({ kind: 'drag', doc, ref, control }),
-      (spot, { device }) => device.drag(spot, () => destination(spot)),
-    );
-  }
-
   /** @type {(input: Input & Target, send: (means: Means) => Promise<unknown>) => Promise<void>} */
   async #keys(input, send) {
-    const pass = await this.#judge(input);
+    const pass = await this.delivery.judge(input);
     // The person's answer to a card took the focus away.
     if (pass.asked) await this.run(input.doc, 'focus', { ref: input.ref });
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const verdict = await this.#deliver(pass, input, 'keys', send);
+      const verdict = await this.delivery.deliver(pass, input, 'keys', send);
       if (verdict === 'landed') return;
       if (verdict === 'unseen') break;
     }
@@ -378,15 +190,17 @@ export class Action {
    * @type {(target: Target, value: string, commit: boolean) => Promise<string | undefined>}
    */
   insertExpected = async ({ doc, ref }, value, commit) => {
-    const pass = await this.#judge({ kind: 'fill', doc, ref });
+    const pass = await this.delivery.judge({ kind: 'fill', doc, ref });
     const effects = this.observe(doc);
+    const ending = this.look(doc, 'endFill', { ref, value, clear: true, commit, refs: commit && [ref] });
+    ending.catch(() => {});
     // If the debugger has been thrown out, the read-back says that the text is missing.
-    await this.until(this.#send(pass, ({ device }) => device.insert(doc, value).catch(() => {})));
-    const { outcome, settled } =
-      (await this.look(doc, 'endFill', { ref, value, clear: true, commit, refs: commit && [ref] })) ?? {};
+    await this.delivery.until(this.delivery.send(pass, ({ device }) => device.insert(doc, value).catch(() => {})));
+    const reminder = setTimeout(() => this.look(doc, 'inputSent').catch(() => {}), REMINDER_MS);
+    const { outcome, settled } = (await ending.finally(() => clearTimeout(reminder))) ?? {};
     this.#settled = settled;
     if (!outcome && !effects.dialog && !effects.navigation) throw wentAway();
-    if (outcome !== 'missed') this.#landed++;
+    if (outcome !== 'missed') this.delivery.landed++;
     return outcome;
   };
 
@@ -413,7 +227,7 @@ export class Action {
     const { effects } = this;
     const refsIn = (/** @type {Doc} */ doc) => this.told.flatMap((target) => (target.doc === doc ? target.ref : []));
     for (;;) {
-      const docs = [...this.observers.docs];
+      const { docs } = this.observers;
       const states = await Promise.all(
         docs.map((doc) => this.#settled ?? this.look(doc, 'settle', { refs: isLast && refsIn(doc) })),
       );

@@ -31,7 +31,6 @@ export class Effects extends Changes {
   /** The page is about to open a tab. */
   opening = false;
   wantsFile = false;
-  #holdsChooser = false;
   /** @type {Loads | undefined} */
   #newTab;
   /** @type {Promise<unknown> | undefined} */
@@ -54,14 +53,6 @@ export class Effects extends Changes {
       for (const each of [this, this.loads, this.frameLoads, this.#newTab]) each?.changed();
     };
     call.onEnd(onActivity(tabId, (activity) => this.#hear(activity)));
-  }
-
-  /** A file chooser would open on the person's screen, where no tool can answer it. */
-  holdChooser() {
-    if (this.#holdsChooser) return;
-    this.#holdsChooser = true;
-    sessionOf(this.tabId)?.interceptFileChooser(true);
-    this.call.onEnd(() => sessionOf(this.tabId)?.interceptFileChooser(false));
   }
 
   /** @param {Activity} activity */

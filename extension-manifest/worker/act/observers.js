@@ -9,8 +9,8 @@ const parked = new Map();
 
 export class Observers {
   id = crypto.randomUUID();
-  /** In the order in which they were first touched. @type {Set<Doc>} */
-  docs = new Set();
+  /** In the order in which they were first touched, each with what ends its observers. @type {Map<Doc, AbortController>} */
+  #docs = new Map();
   #ended = new AbortController();
 
   /** @param {boolean} [brief] whether to leave out the description of what changes */
@@ -18,13 +18,23 @@ export class Observers {
     this.brief = brief;
   }
 
+  get docs() {
+    return [...this.#docs.keys()];
+  }
+
   /** @param {Doc} doc */
   add(doc) {
-    if (this.docs.has(doc)) return;
-    this.docs.add(doc);
-    doc
-      .ask('watchAction', { id: this.id, brief: this.brief }, { signal: this.#ended.signal, patient: true })
-      .catch(() => {});
+    if (this.#docs.has(doc)) return;
+    const dropped = new AbortController();
+    this.#docs.set(doc, dropped);
+    const signal = AbortSignal.any([this.#ended.signal, dropped.signal]);
+    doc.ask('watchAction', { id: this.id, brief: this.brief }, { signal, patient: true }).catch(() => {});
+  }
+
+  /** Forgets what was seen of a document, so that `add` starts afresh. @param {Doc} doc */
+  drop(doc) {
+    this.#docs.get(doc)?.abort();
+    this.#docs.delete(doc);
   }
 
   end() {

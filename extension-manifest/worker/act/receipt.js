@@ -26,7 +26,7 @@ function shorten(text) {
  */
 function glance({ call, observers }, frameId) {
   const glanced = call.doc(frameId).then((doc) => {
-    const left = [...observers.docs].find((old) => old.frameId === frameId && old.origin === doc.origin);
+    const left = observers.docs.find((old) => old.frameId === frameId && old.origin === doc.origin);
     return call.ask(doc, 'glance', { seen: left?.seen });
   });
   return within(glanced, call.budget(GLANCE_MS)).catch(() => undefined);
@@ -62,7 +62,7 @@ async function destination(call, tabId) {
 export async function receipt(action, { leaving, reports }) {
   const { call, effects } = action;
   /** @type {Record<string, unknown>} */
-  const fields = { ...action.fields, synthetic: !action.trusted || undefined };
+  const fields = { ...action.fields, synthetic: !action.delivery.trusted || undefined };
   /** @type {(string | undefined)[]} */
   const parts = [];
   if (effects) Object.assign(fields, await effects.outcome(leaving));

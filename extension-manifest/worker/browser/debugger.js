@@ -97,7 +97,7 @@ export class Session {
 
   /** While on, a file chooser is reported to us and does not open. @param {boolean} enabled */
   interceptFileChooser(enabled) {
-    this.send('Page.setInterceptFileChooserDialog', { enabled }).catch(() => {});
+    return this.send('Page.setInterceptFileChooserDialog', { enabled }).catch(() => {});
   }
 
   /**

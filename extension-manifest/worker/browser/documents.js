@@ -9,7 +9,7 @@ import { forgetActiveTab } from './active-tab.js';
 import { dialogOpen, onDialog, refuseDialog, sessionOf } from './debugger.js';
 import { awaitsSignIn } from './loads.js';
 import { takeRefs } from './refs.js';
-import { LATER_SCRIPTS, SCRIPTS } from './scripts.js';
+import { runScripts } from './scripts.js';
 import { notePage, slack, unresponsive, withinSlack } from './silence.js';
 import { adoptScriptFrame, forgetScriptFrames, scriptFramesOf, unlistedFrame } from './unlisted-frames.js';
 
@@ -35,10 +35,6 @@ const usedAt = new Map();
 const expected = new Map();
 const claims = new Changes();
 
-/** @type {(tabId: number, documentId: string, files: string[]) => Promise<unknown>} */
-const runFiles = (tabId, documentId, files) =>
-  chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files, injectImmediately: true });
-
 /** @type {(doc: Doc, notice: GuardNotice) => void} */
 let hearNotice = () => {};
 
@@ -53,7 +49,8 @@ export const framesOf = async (tabId) => (await chrome.webNavigation.getAllFrame
 export class Doc {
   /** @type {Map<number, PromiseWithResolvers<any> & {begun: boolean, patient: boolean}>} */
   #pending = new Map();
-  #lastId = 0;
+  /** The id of the latest op that was sent. */
+  lastOp = 0;
   #port;
   /** @type {PromiseWithResolvers<boolean>} */
   #greeted = Promise.withResolvers();
@@ -143,7 +140,7 @@ export class Doc {
       case 'refs':
         return takeRefs(this, count);
       case 'laterScripts':
-        return void (await runFiles(this.tabId, this.documentId, LATER_SCRIPTS).catch(() => {}));
+        return void (await runScripts(this.tabId, this.documentId, 'later').catch(() => {}));
       case 'leaving':
         this.seen = seen;
         return;
@@ -221,7 +218,7 @@ export class Doc {
     signal?.throwIfAborted();
     if (this.gone) throw new DocumentGone();
     refuseDialog(this.tabId);
-    const id = ++this.#lastId;
+    const id = ++this.lastOp;
     const pending = { ...Promise.withResolvers(), begun: false, patient };
     this.#pending.set(id, pending);
     const asked = Date.now();
@@ -258,7 +255,7 @@ let lastEntered = '';
 /** Two that open a document at once share one injection. @type {(tabId: number, documentId: string) => Promise<unknown>} */
 function inject(tabId, documentId) {
   const injection =
-    injections.get(documentId) ?? runFiles(tabId, documentId, SCRIPTS).finally(() => injections.delete(documentId));
+    injections.get(documentId) ?? runScripts(tabId, documentId, 'first').finally(() => injections.delete(documentId));
   injections.set(documentId, injection);
   lastEntered = documentId;
   return injection;

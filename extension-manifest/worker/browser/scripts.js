@@ -1,138 +1,19 @@
-// The page scripts, in the order in which they load. A script may use the globals of those that load before it, in its
-// own layer or an earlier one. tests/unit/page-layers.test.mjs checks that.
+// Injects the page scripts. page/scripts.json lists them in the order in which they load; in an installed extension each
+// list is one joined file, since the browser spends a tenth of a millisecond on each file that it injects.
 
-/** The folders of page/, lowest first. */
-export const LAYERS = [
-  'core',
-  'sight',
-  'aria',
-  'read',
-  'find',
-  'receipt',
-  'act',
-  'controls',
-  'lists',
-  'files',
-  'inspect',
-  'person',
-];
+/**
+ * `first` enter a document when a tool first touches it, `later` when an op is asked for that those lack, and `recording`
+ * while the person records.
+ * @typedef {'first' | 'later' | 'recording'} ScriptList
+ */
 
-export const SCRIPTS = [
-  'shared/groups.js',
-  'page/core/kernel.js',
-  'page/core/wait.js',
-  'page/core/tree.js',
-  'page/core/records.js',
-  'page/core/refs.js',
-  'page/core/frames.js',
-  'page/core/secret-words.js',
-  'page/core/secret-signs.js',
-  'page/core/secrets.js',
-  'page/sight/regions.js',
-  'page/sight/rgb.js',
-  'page/sight/backdrop.js',
-  'page/sight/colours.js',
-  'page/sight/styles.js',
-  'page/sight/stamp.js',
-  'page/sight/grids.js',
-  'page/sight/drawn-order.js',
-  'page/sight/undrawn.js',
-  'page/sight/placement.js',
-  'page/sight/view.js',
-  'page/sight/sight.js',
-  'page/sight/stand-ins.js',
-  'page/sight/dom.js',
-  'page/aria/roles.js',
-  'page/aria/names.js',
-  'page/read/charts.js',
-  'page/read/text-marks.js',
-  'page/read/text.js',
-  'page/read/markdown.js',
-  'page/read/html.js',
-  'page/read/editor-text.js',
-  'page/read/field-values.js',
-  'page/read/lines.js',
-  'page/read/clickables.js',
-  'page/read/emphasis.js',
-  'page/read/outline.js',
-  'page/read/cards.js',
-  'page/read/passages.js',
-  'page/read/reading.js',
-  'page/read/snapshots.js',
-  'page/find/target-line.js',
-  'page/find/places.js',
-  'page/find/fields.js',
-  'page/find/naming.js',
-  'page/find/locate.js',
-  'page/find/description.js',
-  'page/find/targets.js',
-  'page/receipt/difference.js',
-  'page/receipt/scene.js',
-  'page/receipt/urgency.js',
-  'page/receipt/wording.js',
-  'page/receipt/progress.js',
-  'page/receipt/long-page.js',
-  'page/receipt/changes.js',
-  'page/act/pressed.js',
-  'page/act/debounce.js',
-  'page/act/form-card.js',
-  'page/act/form-changes.js',
-  'page/act/forms.js',
-  'page/act/shapes.js',
-  'page/act/aim.js',
-  'page/act/browser-dialogs.js',
-  'page/act/input-guard.js',
-  'page/act/form-guard.js',
-  'page/controls/display.js',
-  'page/controls/confirm.js',
-  'page/controls/options.js',
-  'page/controls/toggles.js',
-  'page/controls/native.js',
-  'page/controls/text.js',
-  'page/controls/kinds.js',
-  'page/controls/quick-fill.js',
-  'page/files/downloads.js',
-];
+/** @type {Promise<Record<ScriptList, string[]>>} */
+const lists = fetch('/page/scripts.json').then((response) => response.json());
 
-/** Most pages are only read and acted in, so these load when an op is asked for that the others do not have. */
-export const LATER_SCRIPTS = [
-  'page/find/selector.js',
-  'page/act/synthetic.js',
-  'page/act/frame-shield.js',
-  'page/act/scroll.js',
-  'page/act/pressed-context.js',
-  'page/controls/popups.js',
-  'page/controls/choices.js',
-  'page/controls/editors.js',
-  'page/controls/dates.js',
-  'page/controls/calendar.js',
-  'page/controls/groups.js',
-  'page/controls/sliders.js',
-  'page/controls/cells.js',
-  'page/lists/find-list.js',
-  'page/lists/cells.js',
-  'page/lists/scroller.js',
-  'page/lists/overlap.js',
-  'page/lists/pager.js',
-  'page/lists/row-reader.js',
-  'page/lists/pass.js',
-  'page/lists/collector.js',
-  'page/files/bytes.js',
-  'page/files/upload.js',
-  'page/inspect/site-tools.js',
-  'page/inspect/monitor.js',
-  'page/inspect/captcha.js',
-  'page/inspect/screenshot.js',
-  'page/inspect/whole-page.js',
-  'page/person/overlay.js',
-  'page/person/pick-choice.js',
-  'page/person/pick-pane.js',
-  'page/person/highlight.js',
-];
-
-/** These load only while the person records, and again for each recording. */
-export const RECORDING_SCRIPTS = [
-  'page/person/recording-targets.js',
-  'page/person/recording-sign.js',
-  'page/person/recorder.js',
-];
+/** @type {(tabId: number, documentId: string, list: ScriptList) => Promise<unknown>} */
+export const runScripts = async (tabId, documentId, list) =>
+  chrome.scripting.executeScript({
+    target: { tabId, documentIds: [documentId] },
+    files: (await lists)[list],
+    injectImmediately: true,
+  });

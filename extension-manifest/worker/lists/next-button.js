@@ -3,6 +3,7 @@
 /** @import { Action } from '../act/action.js' */
 /** @import { Doc } from '../browser/documents.js' */
 /** @import { Target } from '../call/aim.js' */
+import { click } from '../act/pointer.js';
 import { pause } from '../base/async.js';
 import { Failure } from '../base/failure.js';
 import { isRef } from '../browser/refs.js';
@@ -73,7 +74,7 @@ export class NextButton {
 
   /** Clicks it as any click is made, through the gate. @param {Target} control */
   async press(control) {
-    await this.#action.click(control);
+    await click(this.#action, control);
     await this.#action.settle();
     if (this.#page) this.#page++;
   }

@@ -6,7 +6,7 @@ import { Changes } from '../base/async.js';
 import { DocumentGone } from '../base/failure.js';
 import { isBlocked, originOf } from '../base/sites.js';
 import { docOf } from '../browser/documents.js';
-import { RECORDING_SCRIPTS } from '../browser/scripts.js';
+import { runScripts } from '../browser/scripts.js';
 import { bringForward } from '../browser/tab-group.js';
 import { onPanel, publish } from './panels.js';
 import { reportAnswers } from './recorded-dialogs.js';
@@ -92,7 +92,7 @@ class Recording {
       const where = { target: { tabId, documentIds: [documentId] }, injectImmediately: true };
       await Promise.all([
         chrome.scripting.executeScript({ ...where, func: reportAnswers, world: 'MAIN' }),
-        chrome.scripting.executeScript({ ...where, files: RECORDING_SCRIPTS }),
+        runScripts(tabId, documentId, 'recording'),
       ]);
     } catch (error) {
       const hasLeft = error instanceof DocumentGone || /No document|No frame|No tab|removed/.test(String(error));

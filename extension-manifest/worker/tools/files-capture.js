@@ -1,9 +1,10 @@
 // Captures a download: by a click, from a URL, or by the id that an earlier reply gave.
 
+import { Action } from '../act/action.js';
 /** @import { Reply } from '../../shared/protocol.js' */
 /** @import { Call } from '../call/call.js' */
 /** @import { Handlers } from './index.js' */
-import { Action } from '../act/action.js';
+import { click } from '../act/pointer.js';
 import { within } from '../base/async.js';
 import { Failure, messageOf } from '../base/failure.js';
 import { fileInOfficeViewer } from '../base/restrictions.js';
@@ -218,7 +219,7 @@ async function byTarget(call, target, timeoutMs) {
   followNames(call);
   const shown = followPages(call, downloads);
   await Promise.all([savePdfs(call, action.session, downloads), standIn(call, doc, 'save')]);
-  await action.click(match);
+  await click(action, match);
   downloads.acted();
   await action.settle();
   // Settling may have sent a form.

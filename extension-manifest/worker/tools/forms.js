@@ -1,12 +1,13 @@
 // Filling in and submitting forms.
 
-/** @import { Reply } from '../../shared/protocol.js' */
-/** @import { Handlers } from './index.js' */
 import { Action } from '../act/action.js';
 /** @import { Filled } from '../act/controls/fill.js' */
 import { fill } from '../act/controls/fill.js';
 import { focus } from '../act/controls/keyboard.js';
 import { confirm, isInterrupted, notTaken } from '../act/controls/outcome.js';
+/** @import { Reply } from '../../shared/protocol.js' */
+/** @import { Handlers } from './index.js' */
+import { click } from '../act/pointer.js';
 import { Failure } from '../base/failure.js';
 import { parseKey } from '../base/keys.js';
 import { focused } from '../call/aim.js';
@@ -91,7 +92,7 @@ export const formTools = {
       };
       action.fields.filled = filled.length;
       if (submit === undefined) return await action.finish();
-      await action.on(submit, action.click);
+      await action.on(submit, (found) => click(action, found));
       return submitted(await action.finish());
     } catch (error) {
       throw lost >= 0 ? error : stoppedAt(error, filled.length, fields.length);
@@ -115,7 +116,7 @@ export const formTools = {
       ));
     const submission = await call.ask(doc, 'findForm', { ref: match?.ref });
     // Many pages listen to their button rather than to the form.
-    if (submission.pressable && submission.submitter) await action.click({ doc, ref: submission.submitter });
+    if (submission.pressable && submission.submitter) await click(action, { doc, ref: submission.submitter });
     else await action.apply(doc, 'submit', submission);
     return submitted(await action.finish());
   },

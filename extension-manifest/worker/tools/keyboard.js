@@ -61,7 +61,7 @@ export const keyboardTools = {
     call.onEnd(session.hold());
     const pass = await call.gate.judge({ kind: 'dialog', accept });
     const action = new Action(call, session, Observers.resume(tab.id) ?? new Observers());
-    const effects = new Effects(call, [...action.observers.docs].at(-1) ?? { tabId: tab.id, frameId: 0 });
+    const effects = new Effects(call, action.observers.docs.at(-1) ?? { tabId: tab.id, frameId: 0 });
     action.effects = effects;
     const isLeaving = accept && dialog.type === 'beforeunload';
     if (isLeaving) effects.loads.stage = 'begun';

@@ -1,7 +1,8 @@
 // Clicking, hovering, dragging and scrolling.
 
-/** @import { Handlers } from './index.js' */
 import { Action } from '../act/action.js';
+/** @import { Handlers } from './index.js' */
+import { click, clickAt, drag, hover } from '../act/pointer.js';
 import { Failure } from '../base/failure.js';
 import { modifierBits } from '../base/keys.js';
 import { aim, boxOf, READY_MS, spotAt } from '../call/aim.js';
@@ -21,14 +22,14 @@ export const pointerTools = {
     if ((x === undefined) !== (y === undefined)) throw new Failure('INVALID_INPUT', 'give both x and y, or a target.');
     const press = { button, clickCount, modifiers: modifierBits(modifiers) };
     const action = await Action.begin(call);
-    if (x !== undefined && y !== undefined) await action.clickAt(() => notedSpot(call, { x, y }), press);
-    else await action.on(target ?? '', (found) => action.click(found, press));
+    if (x !== undefined && y !== undefined) await clickAt(action, () => notedSpot(call, { x, y }), press);
+    else await action.on(target ?? '', (found) => click(action, found, press));
     return action.finish();
   },
 
   async page_hoverElement({ target }, call) {
     const action = await Action.begin(call);
-    await action.on(target, (found) => action.hover(found));
+    await action.on(target, (found) => hover(action, found));
     return action.finish();
   },
 
@@ -41,7 +42,7 @@ export const pointerTools = {
     const source = await action.find(from);
     if (onto) await aim(call, onto, { enabled: false });
     await action.session?.keepDrawing();
-    const start = await action.drag(source, async (spot) => {
+    const start = await drag(action, source, async (spot) => {
       const box = onto && !onto.at && (await boxOf(call, onto, true));
       const point = box
         ? { x: box.x + box.width / 2, y: box.y + box.height / 2 }

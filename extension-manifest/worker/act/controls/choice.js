@@ -1,9 +1,10 @@
 // Selects, autocompletes and tag inputs that a page draws: open, filter, click the option, and see that it shows.
 
-/** @import { Filling } from './outcome.js' */
 import { pause } from '../../base/async.js';
 import { Failure } from '../../base/failure.js';
 import { READY_MS } from '../../call/aim.js';
+/** @import { Filling } from './outcome.js' */
+import { click } from '../pointer.js';
 import { focus, insert, pressEnterInField, refocus, sendKeyUp } from './keyboard.js';
 import { clickOpen, isInterrupted, leave, leaves, markUnconfirmed, notTaken, shows } from './outcome.js';
 
@@ -59,7 +60,7 @@ async function take(filling, { option, isChosen, popup }) {
   const { action, control } = filling;
   for (let attempt = 0, ref = option; ref && !isChosen; attempt++) {
     try {
-      await action.click({ doc: control.doc, ref });
+      await click(action, { doc: control.doc, ref });
       break;
     } catch (error) {
       // A list is drawn again when late results arrive, or when it is scrolled.

@@ -1,7 +1,8 @@
 // Dates and times in a text field, or behind a button, with or without a pop-up calendar.
 
-/** @import { Filling } from './outcome.js' */
 import { Failure } from '../../base/failure.js';
+/** @import { Filling } from './outcome.js' */
+import { click } from '../pointer.js';
 import { choose } from './choice.js';
 import { focus, insert, pressEnterInField, refocus, sendKeyUp, typeKeys } from './keyboard.js';
 import { clickOpen, keeps, leave, leaves, notTaken, shows } from './outcome.js';
@@ -23,7 +24,7 @@ async function turnTo({ action, control: { doc, ref }, value }) {
   for (let count = 0; ; count++) {
     const step = await action.call.ask(doc, 'calendarStep', { ref, value, isFirst: count === 0 });
     if (count === MOST_STEPS) return step;
-    if (step?.turn) await action.click({ doc, ref: step.turn });
+    if (step?.turn) await click(action, { doc, ref: step.turn });
     else if (!step?.year || count > 2) return step;
     else if (step.year.isSelect)
       await action.run(doc, 'selectNative', { ref: step.year.ref, values: [step.year.value] });
@@ -38,10 +39,10 @@ async function turnTo({ action, control: { doc, ref }, value }) {
 async function pick({ action, control, value }, { day, popup }) {
   const { doc, ref } = control;
   await action.call.ask(doc, 'expectDate', { ref, value, way: 'picked' });
-  await action.click({ doc, ref: day });
+  await click(action, { doc, ref: day });
   if (await leaves(action, control)) return;
   const apply = await action.call.ask(doc, 'applyButton', { ref: popup });
-  if (apply) await action.click({ doc, ref: apply });
+  if (apply) await click(action, { doc, ref: apply });
   await leave(action, control, { popup });
   if (!(await shows(action, control))) throw notTaken('the day was clicked, but the field does not show that date.');
 }
@@ -63,7 +64,7 @@ export async function fillDate(filling) {
 
   if (calendar.hasDays && range.length === 2) {
     const start = await turnTo({ ...filling, value: range[0] });
-    if (start?.day) await action.click({ doc, ref: start.day });
+    if (start?.day) await click(action, { doc, ref: start.day });
     const end = start?.day ? await turnTo({ ...filling, value: range[1] }) : undefined;
     if (end?.day) return pick(filling, { day: end.day, popup: end.popup });
     await leave(action, control, { popup });
@@ -78,7 +79,7 @@ export async function fillDate(filling) {
       await leave(action, control, { popup });
       throw notTaken('the calendar could not be turned to that date.');
     }
-    if (step?.sample) await action.click({ doc, ref: step.sample.ref }).then(() => action.settle());
+    if (step?.sample) await click(action, { doc, ref: step.sample.ref }).then(() => action.settle());
     if (step && !step.day)
       ({ text } = await call.ask(doc, 'expectDate', { ref, value, way: 'unsure', sample: step.sample?.value }));
     popup = step?.popup ?? popup;

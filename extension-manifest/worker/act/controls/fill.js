@@ -1,11 +1,12 @@
 // Gives a control its value in the way that its kind needs. page_fillInput, page_fillForm and page_selectOption all
 // come through here; page/controls/kinds.js says which kind a control is.
 
+import { Failure } from '../../base/failure.js';
+import { aim, focused } from '../../call/aim.js';
 /** @import { Target } from '../../call/aim.js' */
 /** @import { Action } from '../action.js' */
 /** @import { Filling } from './outcome.js' */
-import { Failure } from '../../base/failure.js';
-import { aim, focused } from '../../call/aim.js';
+import { click, clickInto } from '../pointer.js';
 import { choose, suggest, takeExactSuggestion } from './choice.js';
 import { fillDate } from './date.js';
 import { fillEditor } from './editor.js';
@@ -39,7 +40,7 @@ const TYPED = ['suggest', 'tags', 'number', 'date'];
 async function toggle({ action, control }, checked) {
   const { doc, ref } = control;
   if (await action.call.ask(doc, 'expectChecked', { ref, checked })) return action.observers.add(doc);
-  await action.click(control);
+  await click(action, control);
   if (!(await shows(action, control))) throw notTaken('the control was clicked, but the page kept its state.');
 }
 
@@ -59,7 +60,7 @@ export async function fill(action, { doc, ref, unnamed }, value, options = {}) {
   const { clear = true, commit = true, alone = true, replace, values } = options;
   const { call } = action;
   const isWhole = clear && replace === undefined;
-  const isUsual = isWhole && !values && value !== '' && doc.frameId === 0 && action.trusted && !isLong(value);
+  const isUsual = isWhole && !values && value !== '' && doc.frameId === 0 && action.delivery.trusted && !isLong(value);
   const plan = isUsual
     ? await action.run(doc, 'beginFill', { ref, value, deadline: call.clock.deadline })
     : {
@@ -82,7 +83,7 @@ export async function fill(action, { doc, ref, unnamed }, value, options = {}) {
     throw new Failure('INVALID_INPUT', 'replace is only for a text field or an editor. Give the whole value.');
 
   if (kind === 'frame') {
-    await action.clickInto(control);
+    await clickInto(action, control);
     const inner = await focused(call);
     if (inner.doc === doc) throw notTaken('the frame has no field that took the focus.');
     return fill(action, inner, value, options);

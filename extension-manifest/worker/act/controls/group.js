@@ -1,7 +1,8 @@
 // A value that is spread over several inputs, and one that goes into a grid's cell.
 
-/** @import { Filling } from './outcome.js' */
 import { parseKey } from '../../base/keys.js';
+/** @import { Filling } from './outcome.js' */
+import { click, clickInto } from '../pointer.js';
 import { typeDate } from './date.js';
 import { focus, pressEnterInField, typeKeys } from './keyboard.js';
 import { isInterrupted, leave, notTaken, shows } from './outcome.js';
@@ -15,8 +16,8 @@ export async function fillGroup(filling) {
     value,
   });
   if (!isKeyed) watched.length = 0;
-  if (!isShown) await action.clickInto(control);
-  if (isEntered) await action.clickInto({ doc, ref: parts[0].ref });
+  if (!isShown) await clickInto(action, control);
+  if (isEntered) await clickInto(action, { doc, ref: parts[0].ref });
   for (const { ref, text } of parts) {
     const part = { doc, ref };
     if (isKeyed) {
@@ -42,7 +43,7 @@ export async function fillGroup(filling) {
 export async function fillCell({ action, control, value, watched, fillPart }) {
   const { doc, ref } = control;
   await action.call.ask(doc, 'expectCell', { ref, value });
-  await action.click(control, { clickCount: 2 });
+  await click(action, control, { clickCount: 2 });
   const editor = await action.call.ask(doc, 'cellEditor', { ref });
   if (!editor) throw notTaken('the cell opened no editor when it was double-clicked, so it may be read-only.');
   await fillPart({ doc, ref: editor }, value);

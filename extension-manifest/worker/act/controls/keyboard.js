@@ -1,10 +1,11 @@
 // Giving a field the keyboard, and sending it text.
 
-/** @import { Target } from '../../call/aim.js' */
-/** @import { Action } from '../action.js' */
 import { Failure } from '../../base/failure.js';
 import { graphemes, keyFor, parseKey } from '../../base/keys.js';
 import { aim, focused } from '../../call/aim.js';
+/** @import { Target } from '../../call/aim.js' */
+/** @import { Action } from '../action.js' */
+import { clickInto } from '../pointer.js';
 import { isInterrupted, notTaken } from './outcome.js';
 
 /** Past this many lines, the browser is too slow at inserting them. */
@@ -25,7 +26,7 @@ export async function focus(action, target, { select, aimed = true, typing = fal
   const state = await action.run(doc, 'focus', { ref: target.ref, select, typing });
   if (!state.focused && aimed) {
     // A canvas or an editor's frame takes the focus only from a click, and may hand it on.
-    await action.clickInto(target);
+    await clickInto(action, target);
     return focus(action, await focused(call), { select, aimed: false, typing });
   }
   return { ...state, field: { doc, ref: state.ref } };

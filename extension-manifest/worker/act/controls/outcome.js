@@ -1,9 +1,10 @@
 // What every kind of control shares: waiting for its value to show, leaving it, and the last check of a call.
 
-/** @import { Target } from '../../call/aim.js' */
-/** @import { Action } from '../action.js' */
 import { Failure } from '../../base/failure.js';
 import { parseKey } from '../../base/keys.js';
+/** @import { Target } from '../../call/aim.js' */
+/** @import { Action } from '../action.js' */
+import { click, clickInto } from '../pointer.js';
 
 /**
  * One value on its way into one control.
@@ -62,7 +63,7 @@ export async function leave(action, control, options) {
  * Clicks a control to open or close it. One that is no field could be any button, so the rules judge it as a click.
  * @type {(action: Action, target: Target, isField: boolean) => Promise<unknown>}
  */
-export const clickOpen = (action, target, isField) => (isField ? action.clickInto(target) : action.click(target));
+export const clickOpen = (action, target, isField) => (isField ? clickInto(action, target) : click(action, target));
 
 /** @param {unknown} error */
 function ignoreCover(error) {

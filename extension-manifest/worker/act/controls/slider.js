@@ -1,8 +1,9 @@
 // Sliders and steppers: moved by a drag while far off, then by keys or their own buttons.
 
-/** @import { Filling } from './outcome.js' */
 import { Failure } from '../../base/failure.js';
 import { parseKey } from '../../base/keys.js';
+/** @import { Filling } from './outcome.js' */
+import { click, drag } from '../pointer.js';
 import { focus } from './keyboard.js';
 
 const MOST_STEPS = 500;
@@ -24,7 +25,7 @@ export async function slide({ action, control, value }, byButtons) {
   let [keys, mayDrag] = [['ArrowDown', 'ArrowUp'], !!scale];
   for (let count = 0; Math.abs(now - wanted) > 1e-9; count++) {
     const isUp = wanted > now;
-    if (clicked) await action.click({ doc, ref: isUp ? clicked.up : clicked.down });
+    if (clicked) await click(action, { doc, ref: isUp ? clicked.up : clicked.down });
     else await action.press(field, parseKey(keys[Number(isUp)]));
     const [last, next] = [now, await read(now)];
     now = next;
@@ -33,7 +34,7 @@ export async function slide({ action, control, value }, byButtons) {
     else if (next !== last && next > last !== isUp && count < 2) keys.reverse();
     else if (scale && mayDrag && (next === last || Math.abs((wanted - next) / (next - last)) > FAR)) {
       mayDrag = false;
-      await action.drag(control, async ({ top }) => ({
+      await drag(action, control, async ({ top }) => ({
         x: top.x + scale.x * (wanted - next),
         y: top.y + scale.y * (wanted - next),
       }));
