@@ -1,5 +1,6 @@
 //! The extension that travels inside the binary, and its copy on disk.
 
+use super::page_scripts;
 use crate::{protocol::BUILD, store::disk};
 use anyhow::Context;
 use base64::Engine;
@@ -17,8 +18,6 @@ struct Embedded;
 const MANIFEST: &str = "manifest.json";
 /// The running worker compares itself with this file to learn that it is stale.
 const BUILD_FILE: &str = "shared/build.js";
-/// The lists of scripts that the worker injects into a page together.
-const SCRIPT_LISTS: &str = "page/scripts.json";
 
 /// The extension's files by relative path.
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
@@ -30,7 +29,7 @@ impl Files {
             .filter(|name| !name.ends_with(".d.ts"))
             .filter_map(|name| Some((name.to_string(), Embedded::get(&name)?.data.into_owned())))
             .collect();
-        join_page_scripts(&mut files);
+        page_scripts::join(&mut files);
         let build = format!("export const BUILD = '{BUILD}';\nexport const WELCOME = {welcome};\n");
         files.insert(BUILD_FILE.into(), build.into_bytes());
         Self(files)
@@ -76,22 +75,6 @@ impl Files {
         fs::remove_dir(folder).ok();
         Ok(())
     }
-}
-
-/// Makes one file of each list of page scripts, which the browser injects in about half the time.
-fn join_page_scripts(files: &mut BTreeMap<String, Vec<u8>>) {
-    let lists: BTreeMap<String, Vec<String>> =
-        serde_json::from_slice(&files[SCRIPT_LISTS]).expect("the embedded lists of scripts are valid");
-    let mut joined = serde_json::Map::new();
-    for (list, paths) in lists {
-        let name = format!("page/{list}.js");
-        let sources: Vec<&[u8]> = paths.iter().map(|path| files[path].as_slice()).collect();
-        files.insert(name.clone(), sources.join(&b'\n'));
-        // The worker imports those in shared/ too.
-        files.retain(|path, _| path.starts_with("shared/") || !paths.contains(path));
-        joined.insert(list, [name].into());
-    }
-    files.insert(SCRIPT_LISTS.into(), serde_json::Value::Object(joined).to_string().into_bytes());
 }
 
 /// Ours has a manifest only at its top, so a folder in it that has one is another program's extension.

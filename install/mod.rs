@@ -10,6 +10,7 @@ mod installer;
 mod machine;
 mod names;
 mod ownership;
+mod page_scripts;
 mod program;
 mod record;
 mod registration;

@@ -157,3 +157,70 @@ test('save stores the whole text, and replies with its start', async (t) => {
   assert.equal(await client.whole('page_extractText', { fileId: fields.fileId }), whole);
   await client.fails('INVALID_INPUT', 'page_extractText', { save: true, cursor: fields.cursor });
 });
+
+test('a render that takes several tasks or frames is waited for', async (t) => {
+  await show(
+    t,
+    `<button onclick="slices(8)">Sliced</button><button onclick="framed()">Framed</button><p id="view"></p><script>
+      function slices(left) {
+        for (const end = performance.now() + 3; performance.now() < end; );
+        if (left === 0) return view.append('Drawn in slices');
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => slices(left - 1);
+        port2.postMessage(0);
+      }
+      function framed() {
+        view.className = 'entering';
+        requestAnimationFrame(() => requestAnimationFrame(() => view.after('Drawn two frames later')));
+      }</script>`,
+  );
+  assert.equal(await click('Sliced'), 'Drawn in slices');
+  assert.equal(await click('Framed'), 'Drawn two frames later');
+});
+
+test('what changes with no mutation is told, after an action that changed nothing', async (t) => {
+  await show(
+    t,
+    `<style>.note { display: none } #focus:focus ~ #focused { display: block }</style>
+     <button>Idle</button><button id="focus">Focus</button><p id="focused" class="note">By focus</p>
+     <button onclick="document.styleSheets[0].insertRule('#ruled { display: block }')">Rule</button><p id="ruled" class="note">By a rule</p>
+     <button onclick="sum.value = 12">Value</button><input id="sum" aria-label="Sum">
+     <button onclick="box.checked = true">Tick</button><input id="box" type="checkbox" aria-label="Paid">
+     <button onclick="host.attachShadow({ mode: 'closed' }).append('In a new root')">Attach</button><div id="host"></div>`,
+  );
+  const expected = {
+    Rule: 'By a rule',
+    Value: 'e textbox "Sum" value="12"',
+    Tick: 'e checkbox "Paid" checked',
+    Attach: 'In a new root',
+    Focus: 'By focus',
+  };
+  for (const [target, body] of Object.entries(expected)) {
+    assert.equal(await click('Idle'), NOTHING);
+    assert.equal(await click(target), body);
+  }
+});
+
+test('what changed between two actions, or before a button was ready, is not put down to the click', async (t) => {
+  const page = await show(
+    t,
+    `<button id="idle">Idle</button><input id="sum" aria-label="Sum"><p id="late" hidden>Late</p>`,
+  );
+  for (const change of ['', 'sum.value = 5', 'late.hidden = false']) {
+    await page.evaluate(change);
+    assert.equal(await click('Idle'), NOTHING);
+  }
+  await page.evaluate('idle.disabled = true; setTimeout(() => { idle.disabled = false; late.remove() }, 300)');
+  assert.equal(await click('Idle'), NOTHING);
+});
+
+test('a control is told from its namesakes once, however often it changes', async (t) => {
+  const row = (name) => `<tr><td>${name}<td><input type="checkbox" aria-label="Paid">`;
+  await show(
+    t,
+    `<button onclick="for (const box of document.querySelectorAll('input')) box.checked = !box.checked">Flip</button>
+     <table>${row('March')}${row('April')}</table>`,
+  );
+  for (const state of [' checked', '', ' checked'])
+    assert.equal(await click('Flip'), `e checkbox "Paid"${state} in "March"\ne checkbox "Paid"${state} in "April"`);
+});

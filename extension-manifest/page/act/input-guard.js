@@ -142,22 +142,37 @@ var InputGuard = (() => {
   }
 
   /**
-   * Resolves once the page has handled the input that is expected, so that an op can be sent ahead of that input. Where
-   * the input goes astray or takes long, as under a dialog, it waits for the worker's word instead.
-   * @param {string} id
+   * Lets an op that was sent ahead of an input go on once the page has handled that input. False where the input went
+   * astray or took long, as under a dialog, since the worker may have moved on.
+   * @param {Guard} guard
    */
+  async function isHandled({ landing }) {
+    if (!(await landing?.promise)) return false;
+    const landedAt = Date.now();
+    await scheduler.postTask(() => {}, { priority: 'user-blocking' });
+    return Date.now() - landedAt < PROMPT_MS;
+  }
+
+  /** As `isHandled`, but it waits for the op `inputSent` in place of giving up. @param {string} id */
   function handled(id) {
     const guard = guardOf(id);
     const sent = Promise.withResolvers();
     [guard.sent, guard.landing] = [sent, Promise.withResolvers()];
     // The input may have overtaken the op.
-    if (guard.expected?.verdict) sent.resolve(undefined);
-    guard.landing.promise.then(async () => {
-      const landedAt = Date.now();
-      await scheduler.postTask(() => {}, { priority: 'user-blocking' });
-      if (Date.now() - landedAt < PROMPT_MS) sent.resolve(undefined);
-    });
+    if (guard.expected?.verdict) guard.landing.resolve(true);
+    isHandled(guard).then((is) => is && sent.resolve(undefined));
     return sent.promise;
+  }
+
+  /**
+   * With `refs`, the elements whose state is to be told in any case, it also reports what has changed.
+   * @param {{id: string, refs?: string[] | false}} args
+   */
+  async function settle({ id, refs }) {
+    const guard = Object.assign(guardOf(id), { isAside: false, expected: undefined });
+    await guard.recorder.settle(() => guard.leaving);
+    const report = refs ? await guard.report(refs) : undefined;
+    return { leaving: guard.leaving, downloading: guard.downloading, report };
   }
 
   const ops = Kernel.serve({
@@ -218,20 +233,10 @@ var InputGuard = (() => {
       Object.assign(guardOf(id), { isAside: true, expected: undefined });
     },
 
-    /**
-     * With `refs`, the elements whose state is to be told in any case, it also reports what has changed.
-     * @param {{id: string, refs?: string[] | false}} args
-     */
-    async settle({ id, refs }) {
-      const guard = Object.assign(guardOf(id), { isAside: false, expected: undefined });
-      await guard.recorder.settle(() => guard.leaving);
-      const report = refs ? await guard.report(refs) : undefined;
-      return {
-        leaving: guard.leaving,
-        downloading: guard.downloading,
-        report,
-      };
-    },
+    settle,
+
+    /** Sent ahead of an action's last input. @param {Parameters<typeof settle>[0]} args */
+    settleAhead: async (args) => ((await isHandled(guardOf(args.id))) ? settle(args) : undefined),
   });
 
   /** Whether the input that arrives now is an agent's. */

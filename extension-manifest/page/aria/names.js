@@ -33,6 +33,7 @@ const Aria = (() => {
    * @property {boolean} faded whether transparent and tiny text counts too
    */
 
+  const LABELS = document.getElementsByTagName('label');
   /** @type {WeakMap<SightLook, Map<Node, Map<Element, HTMLLabelElement[]>>>} */
   const labelMaps = new WeakMap();
 
@@ -49,7 +50,7 @@ const Aria = (() => {
     if (!byRoot.has(root))
       byRoot.set(
         root,
-        Map.groupBy(root.querySelectorAll('label'), (label) => label.control),
+        Map.groupBy(root === document ? LABELS : root.querySelectorAll('label'), (label) => label.control),
       );
     return /** @type {HTMLLabelElement[]} */ (byRoot.get(root).get(element) ?? []);
   }

@@ -109,8 +109,11 @@ const Tree = (() => {
   }
 
   /** @typedef {{roots: (Document | ShadowRoot)[], byTag: Map<string, Element[]>, matches: Map<string, Element[]>}} Census */
-  /** @type {{found: WeakRef<Census>, changed: () => boolean} | undefined} */
+  /** @type {{found: Census, changed: () => boolean} | undefined} */
   let known;
+  /** After this long a census lets go of its elements. */
+  const KEPT_MS = 60_000;
+  let expiry = 0;
 
   /** Leaves out cells and the tokens of highlighted code, which are most of the elements on a page that has many. */
   const COUNTED = ':not(td, tr, code, em, code span, pre span), span:empty';
@@ -121,8 +124,7 @@ const Tree = (() => {
    * @returns {Census}
    */
   function census(fresh = false) {
-    const same = !fresh && known && !known.changed() && known.found.deref();
-    if (same) return same;
+    if (!fresh && known && !known.changed()) return known.found;
     /** @type {Census} */
     const found = { roots: [document], byTag: new Map(), matches: new Map() };
     for (const root of found.roots) {
@@ -135,7 +137,11 @@ const Tree = (() => {
         if (root === document && !found.byTag.get(name)?.push(element)) found.byTag.set(name, [element]);
       }
     }
-    known = { found: new WeakRef(found), changed: watch() };
+    known = { found, changed: watch() };
+    clearTimeout(expiry);
+    expiry = setTimeout(() => {
+      known = undefined;
+    }, KEPT_MS);
     return found;
   }
 

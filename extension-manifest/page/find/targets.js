@@ -7,11 +7,14 @@ var Targets = (() => {
   const ops = Kernel.serve({
     /** @param {{target: string, partial?: boolean, hidden?: boolean, field?: boolean}} args */
     async locate({ target, ...options }) {
-      const { elements, rank, near } = Sight.atOnce(() => Locate.find(target, options));
-      const listed = elements.slice(0, MOST_LISTED);
+      const { elements, rank, near, listed, visible } = Sight.atOnce(() => {
+        const found = Locate.find(target, options);
+        const listed = found.elements.slice(0, MOST_LISTED);
+        return { ...found, listed, visible: listed.map((element) => Dom.visiblePart(element) !== null) };
+      });
       const matches = (await Outline.mentions(listed)).map((mention, index) => ({
         ...mention,
-        visible: Dom.visiblePart(listed[index]) !== null,
+        visible: visible[index],
       }));
       return {
         rank,

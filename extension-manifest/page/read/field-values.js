@@ -30,6 +30,12 @@ const FieldValues = (() => {
       .join(', ');
   }
 
+  /** @param {Element} input */
+  function chosenUnlessSecret(input) {
+    const text = chosen(input);
+    return text && Secrets.isSecret(input) ? '' : text;
+  }
+
   /**
    * @param {Element} element
    * @param {string} role
@@ -38,8 +44,7 @@ const FieldValues = (() => {
   function of(element, role, longest) {
     const editor = element instanceof HTMLInputElement ? null : StandIns.editorOf(element, new Sight.Look());
     if (editor && !Secrets.isSecret(element)) return EditorText.drawnIn(editor);
-    if (element.matches('input, select, textarea'))
-      return Secrets.valueOf(element) || (Secrets.isSecret(element) ? '' : chosen(element));
+    if (element.matches('input, select, textarea')) return Secrets.valueOf(element) || chosenUnlessSecret(element);
     if (element instanceof HTMLProgressElement)
       return element.position < 0 ? '' : `${Math.round(element.position * 100)}%`;
     if (element instanceof HTMLMeterElement) return String(element.value);

@@ -152,5 +152,5 @@ const Lines = (() => {
     return head(identity) + details(element, identity);
   }
 
-  return { shorten, quote, identify, isContainer, hintOf, details, head, describe };
+  return { LONGEST_VALUE, shorten, quote, identify, isContainer, hintOf, details, head, describe };
 })();

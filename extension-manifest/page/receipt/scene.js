@@ -21,7 +21,8 @@ const Scene = (() => {
   function controlPart(entry) {
     const { element, role, name, head, tail } = entry;
     // A line shortens a long value, and an edit past that point is still a change.
-    const whole = role === 'textbox' ? Secrets.valueOf(element) || element.textContent : '';
+    const isShort = element instanceof HTMLInputElement && element.value.length <= Lines.LONGEST_VALUE;
+    const whole = role === 'textbox' && !isShort ? Secrets.valueOf(element) || element.textContent : '';
     // Every row's checkbox may have the same name.
     return { key: head + tail + whole, name: TOGGLES.test(role) ? '' : name, node: element, entry };
   }

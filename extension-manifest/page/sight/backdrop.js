@@ -8,6 +8,9 @@ const Backdrop = (() => {
   const MOST_ELEMENTS = 1500;
   const MOST_SIBLINGS = 60;
 
+  /** A live list, which the browser does not search again until the page changes. */
+  const METAS = document.getElementsByTagName('meta');
+
   /** Behind a frame's own page, as its parent has told it. @type {number[] | undefined} */
   let behindFrame;
 
@@ -100,10 +103,7 @@ const Backdrop = (() => {
   /** The colour under all backgrounds. */
   function canvas() {
     const { colorScheme } = getComputedStyle(document.documentElement);
-    const schemes =
-      colorScheme === 'normal'
-        ? document.querySelector('meta[name=color-scheme]')?.getAttribute('content')
-        : colorScheme;
+    const schemes = colorScheme === 'normal' ? METAS.namedItem('color-scheme')?.getAttribute('content') : colorScheme;
     const isDark =
       schemes?.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
     if (window !== top) return isDark ? undefined : behindFrame;

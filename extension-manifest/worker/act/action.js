@@ -35,7 +35,7 @@ export class Action {
   fields = {};
   /** @type {Effects | undefined} */
   effects;
-  /** The page's answer to `settle`, where it came with the last input's. @type {OpResult<'settle'> | undefined} */
+  /** The page's answer to `settle`, where that was asked together with the last input. @type {OpResult<'settle'> | Promise<OpResult<'settleAhead'>> | undefined} */
   #settled;
   #held;
 
@@ -218,6 +218,16 @@ export class Action {
     );
   };
 
+  /** @param {Doc} doc */
+  #toldIn = (doc) => this.told.flatMap((target) => (target.doc === doc ? target.ref : []));
+
+  /** Call this just before an input that only `finish` follows. The page then settles without waiting to be asked. */
+  settleAhead() {
+    const [doc, ...others] = this.observers.docs;
+    if (others.length > 0 || !this.delivery.trusted) return;
+    this.#settled = this.look(doc, 'settleAhead', { refs: this.#toldIn(doc) }).catch(() => undefined);
+  }
+
   /**
    * Lets the page finish with what was done, and sends a submission that was held back once it has its permit.
    * @param {boolean} [isLast] whether to have each document describe its changes too
@@ -225,11 +235,12 @@ export class Action {
    */
   async settle(isLast = false) {
     const { effects } = this;
-    const refsIn = (/** @type {Doc} */ doc) => this.told.flatMap((target) => (target.doc === doc ? target.ref : []));
     for (;;) {
       const { docs } = this.observers;
       const states = await Promise.all(
-        docs.map((doc) => this.#settled ?? this.look(doc, 'settle', { refs: isLast && refsIn(doc) })),
+        docs.map(
+          async (doc) => (await this.#settled) ?? this.look(doc, 'settle', { refs: isLast && this.#toldIn(doc) }),
+        ),
       );
       this.#settled = undefined;
       const leaving = states.some((state, index) => state?.leaving || docs[index].gone);

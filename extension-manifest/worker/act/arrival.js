@@ -17,6 +17,15 @@ import { cancelled } from '../files/downloads.js';
 const LOAD_MS = 120_000;
 
 /**
+ * The status that the network gave for a page. Undefined for one from a cache or a service worker, which only the page knows.
+ * @type {(url: string | undefined, downloads?: Downloads) => number | undefined}
+ */
+function heardStatus(url = '', downloads) {
+  const status = downloads?.tracer.requests.findLast(({ finalUrl }) => finalUrl === url)?.status;
+  return status === 304 ? undefined : status;
+}
+
+/**
  * Waits for a navigation that was just asked for, and says where the tab is then.
  * @param {Call} call
  * @param {Loads} loads
@@ -51,6 +60,8 @@ export async function arrival(call, loads, downloads) {
   if (dialog()) return { fields: { url: tab.url, dialog: dialog()?.type }, body: dialog()?.message };
   // The page scripts can enter while the agent reads this reply.
   call.onEnd(() => docOf(tabId).catch(() => {}));
+  const heard = loads.stage === 'loaded' && heardStatus(tab.url, downloads);
+  if (heard) return { fields: { url: tab.url, status: heard } };
   const answered = statusOf(tabId)
     .catch(() => undefined)
     .then((status) => ({ status }));

@@ -117,10 +117,10 @@ export class Delivery {
     });
     if (landing.landed) return 'landed';
     const verdict = await action.look(target.doc, 'inputVerdict');
+    if (landing.landed) return 'landed';
     // Where the debugger was thrown out in mid-input, only what the page saw whole has landed.
-    if (verdict && answered) return verdict;
-    if (verdict && !landing.landed) return 'refused';
-    if (landing.landed || effects.dialog || (answered && effects.navigation)) return 'landed';
+    if (verdict) return answered ? verdict : 'refused';
+    if (effects.dialog || (answered && effects.navigation)) return 'landed';
     throw wentAway();
   }
 

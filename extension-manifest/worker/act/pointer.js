@@ -9,6 +9,8 @@ import { Failure } from '../base/failure.js';
 import { aim } from '../call/aim.js';
 import { ATTEMPTS } from './delivery.js';
 
+/** @typedef {Press & {isLast?: boolean}} Click `isLast` where nothing but the receipt follows */
+
 const missed = () =>
   new Failure('ACTION_FAILED', 'the pointer did not reach the element, which may be moving. Look at the page again.');
 
@@ -66,19 +68,24 @@ export async function hover(action, target) {
   throw missed();
 }
 
-/** @type {(action: Action, target: Target, press?: Press) => Promise<Spot>} */
+/** @type {(action: Action, target: Target, press?: Click) => Promise<Spot>} */
 export const click = (action, target, press = {}) =>
   clickAt(action, async () => (await action.delivery.aimAhead(target)) ?? aim(action.call, target), press);
 
-/** @type {(action: Action, locate: () => Promise<Spot>, press: Press) => Promise<Spot>} */
-export async function clickAt(action, locate, press) {
+/** @type {(action: Action, locate: () => Promise<Spot>, press: Click) => Promise<Spot>} */
+export async function clickAt(action, locate, { isLast, ...press }) {
   /** A right click follows no link and presses no button. @type {(spot: Spot) => Input} */
   const describe = (spot) => ({
     ...(press.button === 'right' ? { doc: spot.doc, ref: spot.ref } : spot),
     kind: 'click',
     press,
   });
-  const spot = await point(action, locate, describe, (spot, { device }) => device.click(spot, press));
+  // The other kinds of click go on after the event that shows them to have landed.
+  const isPlain = (press.button ?? 'left') === 'left' && (press.clickCount ?? 1) === 1;
+  const spot = await point(action, locate, describe, (spot, { device }) => {
+    if (isLast && isPlain) action.settleAhead();
+    return device.click(spot, press);
+  });
   // The browser itself opens these in a new tab, and the page says nothing of it.
   if (spot.link && (press.button === 'middle' || press.modifiers) && action.effects) action.effects.opening = true;
   return spot;

@@ -1,5 +1,5 @@
 // Injects the page scripts. page/scripts.json lists them in the order in which they load; in an installed extension each
-// list is one joined file, since the browser spends a tenth of a millisecond on each file that it injects.
+// list is one file, which install/page_scripts.rs has joined.
 
 /**
  * `first` enter a document when a tool first touches it, `later` when an op is asked for that those lack, and `recording`

@@ -91,6 +91,9 @@ async function capture(call, session, target, { fullPage, format, maxLongSide })
   if (box && (box.width < 1 || box.height < 1)) {
     throw new Failure('ACTION_FAILED', 'the element has no area to photograph. Give one around it.');
   }
+  // A picture of the viewport needs none of its measures.
+  const plain = session && !box && !fullPage ? session.screenshot({ format, quality: QUALITY }) : undefined;
+  plain?.catch(() => {});
   const view = await call.ask(top, 'viewport');
   const page = { x: -view.x, y: -view.y, width: view.scrollWidth, height: view.scrollHeight };
   const wanted = box ?? (fullPage ? page : { x: 0, y: 0, width: view.width, height: view.height });
@@ -106,7 +109,7 @@ async function capture(call, session, target, { fullPage, format, maxLongSide })
     const [left, above] = [wanted.x + view.x, wanted.y + view.y];
     const clip = { x: left * zoom, y: above * zoom, width: wanted.width * zoom, height: wanted.height * zoom, scale };
     data = await session.screenshot({ format, quality: QUALITY, clip, captureBeyondViewport: true });
-  } else data = session ? await session.screenshot({ format, quality: QUALITY }) : await captureVisible(call);
+  } else data = await (plain ?? session?.screenshot({ format, quality: QUALITY }) ?? captureVisible(call));
 
   // At a whole ratio the size of a plain picture is known, and decoding it would take a fifth of the call.
   const size = { width: view.width * view.ratio, height: view.height * view.ratio };

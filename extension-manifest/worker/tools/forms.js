@@ -92,7 +92,7 @@ export const formTools = {
       };
       action.fields.filled = filled.length;
       if (submit === undefined) return await action.finish();
-      await action.on(submit, (found) => click(action, found));
+      await action.on(submit, (found) => click(action, found, { isLast: true }));
       return submitted(await action.finish());
     } catch (error) {
       throw lost >= 0 ? error : stoppedAt(error, filled.length, fields.length);

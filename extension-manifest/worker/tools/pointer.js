@@ -20,7 +20,7 @@ async function notedSpot(call, point) {
 export const pointerTools = {
   async page_clickElement({ target, x, y, button, clickCount, modifiers }, call) {
     if ((x === undefined) !== (y === undefined)) throw new Failure('INVALID_INPUT', 'give both x and y, or a target.');
-    const press = { button, clickCount, modifiers: modifierBits(modifiers) };
+    const press = { button, clickCount, modifiers: modifierBits(modifiers), isLast: true };
     const action = await Action.begin(call);
     if (x !== undefined && y !== undefined) await clickAt(action, () => notedSpot(call, { x, y }), press);
     else await action.on(target ?? '', (found) => click(action, found, press));
