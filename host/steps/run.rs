@@ -13,13 +13,14 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 /// The fields by which a receipt says that its action did not take effect.
-const SETBACKS: [(&str, &str); 3] = [
+const SETBACKS: [(&str, &str); 4] = [
     ("invalid", "the form was not submitted, as some fields are not valid."),
+    ("rejected", "the form was submitted, but the site shows it again with an error, so it was not taken."),
     ("requestFailed", "the action was done, but a request that it began failed, so the site may not have taken it."),
     ("loadFailed", "the action was done, but the page that it led to did not load."),
 ];
 /// The fields by which a receipt casts doubt on its action. A row's line repeats them.
-const CAVEATS: [&str; 5] = ["unconfirmed", "reformatted", "invalid", "requestFailed", "loadFailed"];
+const CAVEATS: [&str; 6] = ["unconfirmed", "reformatted", "invalid", "rejected", "requestFailed", "loadFailed"];
 const SECRET_WORDS: [&str; 7] = ["pass", "pwd", "pin", "cvv", "cvc", "otp", "totp"];
 const SECRET_PARTS: [&str; 9] =
     ["passw", "passphrase", "passcode", "secret", "token", "apikey", "api_key", "card number", "cardnumber"];

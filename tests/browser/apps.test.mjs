@@ -99,6 +99,19 @@ test("Django's admin: log in, add, search, run a bulk action, edit and delete", 
   agrees();
 });
 
+test("Django's admin: a run of rows stops at the row that the server turns down", async (t) => {
+  await open(t, `${django.origin}/admin/login/?next=/admin/`);
+  const isSignedOut = /textbox "Username/.test(await outline());
+  if (isSignedOut) await fillForm({ Username: 'ada', Password: 'analytical engine' }, 'Log in');
+  const steps = [
+    { tool: 'navigate', args: { url: `${django.origin}/admin/auth/group/add/` } },
+    { tool: 'fillForm', args: { fields: fields({ Name: '{{name}}' }), submit: 'Save' } },
+  ];
+  const rows = ['Packers', 'Team 007', 'Drivers'].map((name) => ({ name }));
+  const { text } = await client.fails('ACTION_FAILED', 'page_runSteps', { steps, rows });
+  assert.match(text, /step 2 of 2, row 2 of 3.*not taken.*Done: row 1\b.*already exists/s);
+});
+
 test("a React form: controlled fields and React Select reach the application's state", async (t) => {
   const { compare, agrees } = await open(t, `${site.origin}/booking`);
   await client.ok('page_waitForElement', { target: 'Book a room' });
@@ -170,6 +183,11 @@ test('Quill: text, the toolbar and its picker reach the document', async (t) => 
     { insert: 'Ada', attributes: { bold: true } },
     { insert: '\n' },
   ]);
+  await fill('Write a post', 'Grace', { replace: 'Ada' });
+  assert.deepEqual((await page.evaluate('quill.getContents().ops'))[2], {
+    insert: 'Grace',
+    attributes: { bold: true },
+  });
   await compare();
   agrees();
 });

@@ -202,3 +202,25 @@ test('a search needs no permit, but a GET form with more in it does', async (t) 
   await client.fails('BLOCKED', 'page_clickElement', { target: 'Log in' });
   assert.match((await fill('Search', 'kettle', { pressEnter: true })).fields.url, /\?q=kettle$/);
 });
+
+test('a field whose page keeps its input events to itself is filled once', async (t) => {
+  const page = await show(
+    t,
+    `<input id="field" aria-label="Name"><script>inputs = 0; field.oninput = () => inputs++;
+     addEventListener('beforeinput', (event) => event.stopImmediatePropagation(), true)</script>`,
+  );
+  assert.match((await fill('Name', 'Ada')).body, /value="Ada"/);
+  assert.deepEqual(await page.evaluate('[field.value, inputs]'), ['Ada', 1]);
+});
+
+test("a form that the page's script turns down is `rejected`, and one that it takes and empties is not", async (t) => {
+  browser.configure(rule('allow'));
+  await show(
+    t,
+    `<form novalidate onsubmit="if (code.value === 'good') this.reset(); code.ariaInvalid = true; return false">
+     <input id="code" aria-label="Voucher"><button>Redeem</button></form>`,
+  );
+  const redeem = async (value) =>
+    (await client.ok('page_fillForm', { fields: [{ target: 'Voucher', value }], submit: 'Redeem' })).fields.rejected;
+  assert.deepEqual([await redeem('bad'), await redeem('good')], [true, undefined]);
+});

@@ -6,8 +6,15 @@ import { html, setUp } from './support/index.mjs';
 import { stage } from './support/stage.mjs';
 
 const framed = (body) => html(`<p>Welcome, Ada</p><a href="/first">First</a> | <a href="/second">Second</a>${body}`);
+const voucherForm = (action) =>
+  `<form method="post" action="${action}"><input aria-label="Voucher"><button>Redeem</button></form>`;
 const { browser, site, client } = await setUp({
+  config: '[rules]\nform-submission = "allow"\n',
   routes: {
+    '/expired': html(`<p class="message error">That voucher has expired.</p>${voucherForm('/redeemed')}`),
+    '/redeemed': html(
+      `<p>Redeemed.</p><b class="error">*</b><p class="error" hidden>It has expired.</p>${voucherForm('/')}`,
+    ),
     '/first': framed('<p>One</p>'),
     '/second': framed('<p>Two</p>'),
     '/late': html(
@@ -223,4 +230,10 @@ test('a control is told from its namesakes once, however often it changes', asyn
   );
   for (const state of [' checked', '', ' checked'])
     assert.equal(await click('Flip'), `e checkbox "Paid"${state} in "March"\ne checkbox "Paid"${state} in "April"`);
+});
+
+test('a form that the server sends back with an error is `rejected`, and one that it sends back without is not', async (t) => {
+  await show(t, voucherForm('/expired'));
+  const redeem = async () => (await client.ok('page_clickElement', { target: 'Redeem' })).fields.rejected;
+  assert.deepEqual([await redeem(), await redeem()], [true, undefined]);
 });

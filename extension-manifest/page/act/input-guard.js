@@ -28,6 +28,8 @@ var InputGuard = (() => {
     invalid = new Set();
     /** @type {Set<Element>} */
     touched = new Set();
+    /** Whether the page has turned down the form that was submitted last. */
+    #isRejected = () => false;
     #isUnloading = false;
     /** @type {Event | undefined} */
     #navigation;
@@ -49,7 +51,7 @@ var InputGuard = (() => {
       /** @type {(target: EventTarget | undefined, type: string, listener: (event: any) => unknown) => void} */
       const on = (target, type, listener) =>
         target?.addEventListener(type, listener, { capture: true, signal: this.#rest.signal });
-      // These two events are not composed, so each shadow root needs its own listeners.
+      // These events are not composed, so each shadow root needs its own listeners.
       for (const root of roots.map((root) => (root === document ? window : root))) {
         on(
           root,
@@ -59,6 +61,9 @@ var InputGuard = (() => {
             'validity' in target &&
             this.invalid.add(/** @type {HTMLInputElement} */ (target)),
         );
+        on(root, 'submit', ({ target }) => {
+          if (target instanceof HTMLFormElement) this.#isRejected = Rejections.follow(target);
+        });
         on(
           root,
           'change',
@@ -109,7 +114,8 @@ var InputGuard = (() => {
       const named = () => [...refs.flatMap((ref) => Refs.peek(ref) ?? []), ...this.touched];
       const report = await this.recorder.describe(named, () => this.leaving);
       const faults = [...this.invalid].filter((field) => field.isConnected && !field.validity.valid);
-      return { ...report, askedFor: this.askedFor, invalid: faults.length ? await Forms.reasons(faults) : '' };
+      const invalid = faults.length ? await Forms.reasons(faults) : '';
+      return { ...report, askedFor: this.askedFor, invalid, rejected: !report.busy && this.#isRejected() };
     }
 
     end() {

@@ -23,7 +23,7 @@ import { Effects } from './effects.js';
 import { Observers } from './observers.js';
 import { receipt } from './receipt.js';
 
-/** @typedef {{leaving: boolean, reports: (ChangeReport & {invalid: string, askedFor?: string})[]}} Settled */
+/** @typedef {{leaving: boolean, reports: (ChangeReport & {invalid: string, rejected: boolean, askedFor?: string})[]}} Settled */
 
 /** A page that has not answered this soon after an input may not have seen it arrive. */
 const REMINDER_MS = 15;

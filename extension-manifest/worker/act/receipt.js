@@ -32,6 +32,14 @@ function glance({ call, observers }, frameId) {
   return within(glanced, call.budget(GLANCE_MS)).catch(() => undefined);
 }
 
+/** Whether a form has led to a page that turns it down. @param {Action} action */
+async function wasRejected({ call, effects }) {
+  const byForm = effects?.loads.byForm;
+  if (!byForm || effects.dialog) return false;
+  const asked = call.doc().then((doc) => call.ask(doc, 'showsRejectedForm', byForm));
+  return within(asked, call.budget(GLANCE_MS)).catch(() => false);
+}
+
 /** The mark for an action that did nothing which a receipt could tell. @param {Settled['reports']} reports */
 function nothingChanged(reports) {
   if (reports.length === 0 || !reports.every(({ same }) => same)) return undefined;
@@ -86,8 +94,10 @@ export async function receipt(action, { leaving, reports }) {
   const view = arrived && !effects?.dialog && !call.brief ? await glance(action, frameId) : undefined;
   if (view?.busy) fields.loading = true;
   parts.push(view?.text);
-  for (const { invalid, changes, busy } of arrived || failed ? [] : reports) {
+  if (arrived && (await wasRejected(action))) fields.rejected = true;
+  for (const { invalid, rejected, changes, busy } of arrived || failed ? [] : reports) {
     if (invalid) fields.invalid = true;
+    if (rejected && !fields.requestPending) fields.rejected = true;
     if (busy) fields.loading = true;
     parts.push(invalid, changes);
   }

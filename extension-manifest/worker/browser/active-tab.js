@@ -50,6 +50,11 @@ export async function activeTab() {
 /** Who has been told since the focus left our windows. Unset while one of them has it. @type {Set<string> | undefined} */
 let told;
 
+// The focus may have left before this worker started.
+windows.getAll().then((all) => {
+  if (!all.some(({ focused }) => focused)) told ??= new Set();
+});
+
 windows.onFocusChanged.addListener((windowId) => {
   told = windowId === windows.WINDOW_ID_NONE ? new Set() : undefined;
 });

@@ -24,6 +24,8 @@ export class Loads extends Changes {
   error = '';
   /** The address that failed, after any redirects. */
   failedUrl = '';
+  /** Set where a form led to the page that it has now. @type {{isRedirected: boolean} | undefined} */
+  byForm;
   /** It moved within its document. */
   moved = false;
   closed = false;
@@ -89,7 +91,11 @@ webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => {
 webNavigation.onCommitted.addListener((event) => {
   // A page from the back-forward cache is whole at once, and sends no later event.
   const restored = event.transitionQualifiers.includes('forward_back');
-  reach(restored ? 'parsed' : 'committed')(event);
+  update(event, (loads) => {
+    loads.stage = restored ? 'parsed' : 'committed';
+    const isRedirected = event.transitionQualifiers.includes('server_redirect');
+    loads.byForm = !restored && event.transitionType === 'form_submit' ? { isRedirected } : undefined;
+  });
 });
 webNavigation.onDOMContentLoaded.addListener(reach('parsed', ['committed']));
 webNavigation.onCompleted.addListener(reach('loaded', ['committed', 'parsed']));

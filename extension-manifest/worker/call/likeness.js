@@ -80,21 +80,19 @@ function placesAgree(wanted, found, { name, shared, clashing, section, neighbour
   // One OK button serves every question that a site asks.
   if (wasInDialog && isInDialog) return section > DIFFERENT;
   if (wasInDialog !== isInDialog) return shared > 0 && name === SAME;
-  if (
-    wanted.twins &&
-    !(shared > 0 && !clashing && section > DIFFERENT) &&
-    !(neighbours > 0 && section === SAME && !clashing)
-  )
-    return false;
+
+  const isInLikeSection = section > DIFFERENT;
+  const isThatTwin = !clashing && ((shared > 0 && isInLikeSection) || (neighbours > 0 && section === SAME));
+  if (wanted.twins && !isThatTwin) return false;
   if (wanted.row) return true;
-  if (section > DIFFERENT) return shared > 0 || !clashing || (neighbours > 0 && wanted.role === found.role);
+  const hasSameRole = wanted.role === found.role;
+  if (isInLikeSection) return shared > 0 || !clashing || (neighbours > 0 && hasSameRole);
+
+  const hasSameId = (wanted.id && wanted.id === found.id) || (wanted.testId && wanted.testId === found.testId);
   // Its section is still there, and this one is in another.
-  if (hasSection && !(wanted.id && wanted.id === found.id) && !(wanted.testId && wanted.testId === found.testId))
-    return shared > 0 && !wanted.twins;
-  return (
-    shared > 0 ||
-    (name === SAME && !clashing && wanted.role === found.role && (neighbours > 0 || !wanted.section || !found.section))
-  );
+  if (hasSection && !hasSameId) return shared > 0 && !wanted.twins;
+  const mayBeInPlace = neighbours > 0 || !wanted.section || !found.section;
+  return shared > 0 || (name === SAME && !clashing && hasSameRole && mayBeInPlace);
 }
 
 /** @type {(wanted: ElementDescription, found: ElementDescription, rowTexts: string[]) => boolean} */
