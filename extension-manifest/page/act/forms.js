@@ -160,10 +160,12 @@ var Forms = (() => {
     const anchor = input !== ' ' && Tree.closest(element, (at) => at instanceof HTMLAnchorElement);
     const link = anchor instanceof HTMLAnchorElement && /^https?:/.test(anchor.href) ? anchor.href : undefined;
     const pair = submittedBy(element, input);
-    const control = judged ? Pressed.describe(element, input, input === 'Enter' ? pair?.[1] : undefined) : undefined;
-    // The browser will stop an invalid form by itself, so nobody need be asked.
-    const submission = pair && invalid(...pair).length === 0 ? Sight.atOnce(() => describe(...pair)) : undefined;
-    return { link, control, submission };
+    return Sight.atOnce(() => ({
+      link,
+      control: judged ? Pressed.describe(element, input, input === 'Enter' ? pair?.[1] : undefined) : undefined,
+      // The browser will stop an invalid form by itself, so nobody need be asked.
+      submission: pair && invalid(...pair).length === 0 ? describe(...pair) : undefined,
+    }));
   }
 
   /** The fields that would stop a submission. */

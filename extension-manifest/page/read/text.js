@@ -146,7 +146,11 @@ const PageText = (() => {
     /** @type {(element: Element, tag: string, view: View) => boolean} */
     enter(element, tag, view) {
       const part = view.display !== 'inline' && GRID.get(element.getAttribute('role') ?? '');
-      if (part && (part !== 'table-cell' || this.rows.length)) view.display = part;
+      if (part && (part !== 'table-cell' || this.rows.length)) {
+        view.display = part;
+        // Other readers of this look need the real display.
+        this.look.views.delete(element);
+      }
       const isIrregular = view.display.endsWith('table') && this.look.layOut(element);
       if (this.gaps?.get(element)?.before) this.putMark(UNDRAWN.before);
       if (view.display !== 'inline') this.openBox(element, tag, view);
