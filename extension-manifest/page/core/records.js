@@ -24,7 +24,9 @@ const Records = (() => {
   const memo = {
     /** @type {Map<Element, Text[]>} */
     texts: new Map(),
-    /** @type {Map<Element, Map<string, number>>} */
+    /** @type {Map<Element, string[]>} */
+    words: new Map(),
+    /** Null for a long list. @type {Map<Element, Map<string, number> | null>} */
     counts: new Map(),
     /** @type {Map<Element, string>} */
     titles: new Map(),
@@ -35,7 +37,7 @@ const Records = (() => {
     if (memo.isLive) return;
     memo.isLive = true;
     queueMicrotask(() => {
-      for (const map of [memo.texts, memo.counts, memo.titles]) map.clear();
+      for (const map of [memo.texts, memo.words, memo.counts, memo.titles]) map.clear();
       memo.isLive = false;
     });
   }
@@ -47,8 +49,8 @@ const Records = (() => {
     texts = [];
     const walker = document.createTreeWalker(row.shadowRoot ?? row, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node && texts.length < MOST_TEXTS; node = walker.nextNode()) {
-      const isCode = /^(style|script|option|textarea)$/.test(node.parentElement?.localName ?? '');
-      if (node instanceof Text && !isCode && /[\p{L}\p{N}]/u.test(node.data)) texts.push(node);
+      if (!(node instanceof Text) || !/[\p{L}\p{N}]/u.test(node.data)) continue;
+      if (!/^(style|script|option|textarea)$/.test(node.parentElement?.localName ?? '')) texts.push(node);
     }
     remember();
     memo.texts.set(row, texts);
@@ -57,7 +59,14 @@ const Records = (() => {
 
   const wordsOf = (/** @type {Text} */ node) => node.data.trim().slice(0, LONGEST_TEXT);
 
-  const allWordsOf = (/** @type {Element} */ row) => textsOf(row).map(wordsOf).join(' ');
+  /** The words of each of those. @param {Element} row */
+  function rowWords(row) {
+    const words = memo.words.get(row) ?? textsOf(row).map(wordsOf);
+    memo.words.set(row, words);
+    return words;
+  }
+
+  const allWordsOf = (/** @type {Element} */ row) => rowWords(row).join(' ');
 
   /** @type {(a: Element, b: Element | null) => boolean} */
   const isLike = (a, b) =>
@@ -105,19 +114,26 @@ const Records = (() => {
     return undefined;
   }
 
-  /** How many rows of a list have each text. @param {Element} row */
-  function countsBeside(row) {
+  /** Returns the function that says how many rows of a list have a text. @type {(row: Element) => (words: string) => number} */
+  function counterBeside(row) {
     const list = row.parentElement ?? row;
-    const isLong = !!list.children[MOST_COMPARED];
-    let counts = isLong ? undefined : memo.counts.get(list);
-    if (counts) return counts;
-    counts = new Map();
-    const rows = isLong ? [row.previousElementSibling, row, row.nextElementSibling] : Tree.ownElements(list);
-    for (const other of list === row ? [row] : rows) {
-      if (other?.tagName !== row.tagName) continue;
-      for (const words of new Set(textsOf(other).map(wordsOf))) counts.set(words, (counts.get(words) ?? 0) + 1);
+    remember();
+    if (!memo.counts.has(list)) memo.counts.set(list, list.children[MOST_COMPARED] ? null : countsIn(list, row));
+    const counts = memo.counts.get(list);
+    if (counts) return (words) => counts.get(words) ?? 0;
+    const near = [row.previousElementSibling, row, row.nextElementSibling].flatMap((other) =>
+      other?.tagName === row.tagName ? [rowWords(other)] : [],
+    );
+    return (words) => near.filter((own) => own.includes(words)).length;
+  }
+
+  /** @type {(list: Element, row: Element) => Map<string, number>} */
+  function countsIn(list, row) {
+    const counts = new Map();
+    for (const other of list === row ? [row] : Tree.ownElements(list)) {
+      if (other.tagName !== row.tagName) continue;
+      for (const words of new Set(rowWords(other))) counts.set(words, (counts.get(words) ?? 0) + 1);
     }
-    memo.counts.set(list, counts);
     return counts;
   }
 
@@ -141,12 +157,13 @@ const Records = (() => {
     if (!row) return undefined;
     const all = textsOf(row);
     const others = all.filter((node) => !control.contains(node));
-    const counts = countsBeside(row);
-    const isRare = (/** @type {Text} */ node) => counts.get(wordsOf(node)) === 1;
+    const [count, words] = [counterBeside(row), rowWords(row)];
+    const wordsAt = (/** @type {Text} */ node) => words[all.indexOf(node)];
+    const isRare = (/** @type {Text} */ node) => count(wordsAt(node)) === 1;
     const texts = others.some(isRare) || (others.length > 0 && !all.some(isRare)) ? others : all;
     // A small number at the start may only count the rows, and stay when the record changes.
     const named = texts.findIndex((node, i) => isRare(node) && (i > 0 || !/^\s*\d{1,3}\.?\s*$/.test(node.data)));
-    const key = (named < 0 ? texts : texts.slice(0, named + 1)).map(wordsOf);
+    const key = (named < 0 ? texts : texts.slice(0, named + 1)).map(wordsAt);
     return { key, isUnique: texts.some(isRare), isOwn: texts === all, place: placeOf(row), beside: textBeside(row) };
   }
 
@@ -163,7 +180,7 @@ const Records = (() => {
   /** The first few texts of a control's row. @param {Element} control */
   function wordsIn(control) {
     const row = rowOf(control);
-    return row ? textsOf(row).map(wordsOf) : [];
+    return row ? rowWords(row) : [];
   }
 
   /**
@@ -178,7 +195,7 @@ const Records = (() => {
       return (
         !!Tree.closest(
           control,
-          (at) => at !== document.body && mark.key.every((words) => textsOf(at).map(wordsOf).includes(words)),
+          (at) => at !== document.body && mark.key.every((words) => rowWords(at).includes(words)),
         ) || mark.isOwn
       );
     const hasMoved = placeOf(row) !== mark.place;
@@ -196,7 +213,7 @@ const Records = (() => {
 
   /** Whether another row of the list now shows the record. @type {(row: Element, mark: RecordMark) => boolean} */
   const hasPassedOn = (row, { key, beside }) =>
-    (!!beside && allWordsOf(row) === beside) || (key.length > 0 && key.every((words) => countsBeside(row).has(words)));
+    (!!beside && allWordsOf(row) === beside) || (key.length > 0 && key.every((words) => counterBeside(row)(words) > 0));
 
   /**
    * What a control that is in no row is about: the question of its dialog, or else the heading over it.

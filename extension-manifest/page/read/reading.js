@@ -11,7 +11,9 @@ const Readings = (() => {
 
   /** A code editor is read as its lines, without its gutter and its hidden input. @type {(root: Element, look: SightLook) => void} */
   function findEditors(root, look) {
-    for (const input of root.querySelectorAll('textarea, [role=textbox]:not([contenteditable])')) {
+    // On a long page, two searches are quicker than one for both.
+    const kinds = ['textarea', '[role=textbox]:not([contenteditable])'];
+    for (const input of kinds.flatMap((kind) => [...root.querySelectorAll(kind)])) {
       const editor = StandIns.editorOf(input, look);
       if (editor && editor !== input && root.contains(editor))
         look.editors.set(editor, EditorText.drawnIn(editor, look));
