@@ -23,13 +23,13 @@ const show = async (html, by = client) => (await by.ok('page_openTab', { url: si
 const bytesOf = ({ fields }) => readFileSync(fields.savedTo, 'utf8');
 
 /** A file whose second half waits for `finish()`. */
-function heldFile(name) {
+function heldFile(name, start = '') {
   let finish;
   const finished = new Promise((resolve) => {
     finish = resolve;
   });
   const url = site.file(name, async function* () {
-    yield 'a'.repeat(4096);
+    yield start.padEnd(4096, 'a');
     await finished;
     yield 'end';
   });
@@ -343,6 +343,30 @@ test('what a click or a navigation downloads is cancelled if it is a program, or
   await click('Late');
   await until(async () => (await refusals()).length > length);
   await until(() => String(inFolder(downloads)) === String(before));
+});
+
+test('a program that is removed while it is being captured is still called a program', async (t) => {
+  const { url, finish } = heldFile('late.txt', '\x7fELF\x02\x01');
+  await show(`<a href="${url}">Disguised</a>`);
+  const { downloadId } = (await client.ok('page_clickElement', { target: 'Disguised' })).fields;
+  // The capture's next look at the download is answered only once the file has been judged and removed.
+  await browser.inWorker(`{
+    const { search } = chrome.downloads;
+    globalThis.restore = () => void Object.assign(chrome.downloads, { search });
+    globalThis.looks = 0;
+    chrome.downloads.search = async (query) => {
+      if (++looks < 2) return search(query);
+      restore();
+      const next = (event) => new Promise((resolve) => event.addListener(resolve));
+      const [[item]] = await Promise.all([search(query), next(chrome.downloads.onErased)]);
+      return [{ ...item, state: 'complete' }];
+    };
+  }`);
+  t.after(() => browser.inWorker('restore()'));
+  const capture = client.fails('DOWNLOAD_REFUSED', CAPTURE, { downloadId });
+  await until(() => browser.inWorker('looks === 2'));
+  finish();
+  assert.match((await capture).text, /program/);
 });
 
 test('a capture clicks with trusted input, and an export form meets the rule for submissions', async () => {

@@ -77,10 +77,13 @@ export async function discard(/** @type {number} */ id) {
   await chrome.downloads.erase({ id }).catch(() => {});
 }
 
-/** @type {(id: number, refused: keyof typeof REFUSALS) => Promise<void>} */
+/**
+ * The reason is stored first, so that a capture which finds the download gone can say why.
+ * @type {(id: number, refused: keyof typeof REFUSALS) => Promise<void>}
+ */
 async function refuse(id, refused) {
   left.delete(id);
-  await Promise.all([discard(id), remember(id, { origin: '', refused })]);
+  await remember(id, { origin: '', refused }).finally(() => discard(id));
 }
 
 /** Has the host judge a reported download: by its name, and by its content once that is there. @param {number} id */

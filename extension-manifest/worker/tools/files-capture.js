@@ -83,7 +83,7 @@ async function collect(call, id, patience, from) {
   let [bytes, mostBytes, judgedName, movedAt] = [-1, -1, '', Date.now()];
   for (;;) {
     const item = await itemOf(id);
-    if (!item) throw await whyGone(id);
+    if (!item) throw interrupted();
     if (await call.gate.admit(item.finalUrl)) patience.progressed();
     const [name, size] = [nameOf(item, from.name), Math.max(item.bytesReceived, item.totalBytes)];
     if (name !== judgedName || size > mostBytes) {
@@ -135,10 +135,13 @@ async function collect(call, id, patience, from) {
   }
 }
 
-/** @param {number} id */
-async function whyGone(id) {
+/**
+ * A reported download can be refused and removed at any point of its capture, which is then the cause of the failure.
+ * @type {(id: number, error: unknown) => Promise<never>}
+ */
+async function throwCause(id, error) {
   const refused = (await known(id))?.refused;
-  return refused ? cancelled(refused) : interrupted();
+  throw refused ? cancelled(refused) : error;
 }
 
 /**
@@ -160,7 +163,8 @@ async function byId(call, id, timeoutMs) {
     const message = "no reply has given that downloadId, and the person's own downloads cannot be captured.";
     throw new Failure('INVALID_INPUT', `${message} Use a target or a url.`);
   }
-  if (!item || from.refused) throw await whyGone(id);
+  if (from.refused) throw cancelled(from.refused);
+  if (!item) throw interrupted();
   refuseBlocked(item.url);
   refuseBlocked(item.finalUrl);
   call.note = { subject: nameOf(item, from.name), site: siteOf(from.origin) };
@@ -261,7 +265,8 @@ async function byTarget(call, target, timeoutMs) {
 /** @satisfies {Partial<Handlers>} */
 export const captureTools = {
   page_captureDownload({ target, url, downloadId, timeoutMs }, call) {
-    if (downloadId !== undefined) return byId(call, downloadId, timeoutMs);
+    if (downloadId !== undefined)
+      return byId(call, downloadId, timeoutMs).catch((error) => throwCause(downloadId, error));
     return url === undefined ? byTarget(call, target ?? '', timeoutMs) : byUrl(call, url, timeoutMs);
   },
 };
