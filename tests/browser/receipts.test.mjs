@@ -237,3 +237,22 @@ test('a form that the server sends back with an error is `rejected`, and one tha
   const redeem = async () => (await client.ok('page_clickElement', { target: 'Redeem' })).fields.rejected;
   assert.deepEqual([await redeem(), await redeem()], [true, undefined]);
 });
+
+test('the next blank form, or a banner beside a sign-out button, is no rejection', async (t) => {
+  const marked = (value) =>
+    site.page(`<form method=post><input aria-label=Code aria-invalid=true value="${value}"></form>`);
+  const redirect = (location) => {
+    const path = `/to${new URL(location).pathname}`;
+    site.routes[path] = (_, response) => response.writeHead(303, { location }).end();
+    return path;
+  };
+  const banner = '<p class="alert-danger">Your trial ends soon.</p><form method=post><button>Sign out</button></form>';
+  for (const [action, rejected] of [
+    [redirect(marked('')), undefined],
+    [redirect(marked('SPRING')), true],
+    [site.page(`Redeemed. ${banner}`), undefined],
+  ]) {
+    await show(t, voucherForm(action));
+    assert.equal((await client.ok('page_clickElement', { target: 'Redeem' })).fields.rejected, rejected, action);
+  }
+});

@@ -17,6 +17,17 @@ var Rejections = (() => {
   const showsFault = (form) => [...Element.prototype.querySelectorAll.call(form, FAULT)].some(Dom.isVisible);
 
   /** @param {HTMLFormElement} form */
+  const shownFields = (form) => FormCard.nativeFields(form).filter(Dom.isVisible);
+
+  /** @param {HTMLFormElement} form */
+  const holdsText = (form) =>
+    shownFields(form).some((field) => field.matches(':read-write') && Reflect.get(field, 'value'));
+
+  /** A lone button, such as "Sign out", is no form to have been sent back. @param {HTMLFormElement} form */
+  const takesInput = (form) =>
+    Reflect.get(HTMLFormElement.prototype, 'method', form) !== 'get' && shownFields(form).length > 0;
+
+  /** @param {HTMLFormElement} form */
   const valuesOf = (form) => JSON.stringify(FormCard.controls(form).map(({ value }) => value));
 
   /**
@@ -31,12 +42,13 @@ var Rejections = (() => {
 
   const ops = Kernel.serve({
     /**
-     * For the page that a server has answered a form with. After a redirect, an error may be about something else.
+     * For the page that a server has answered a form with. After a redirect, an error may be about something else,
+     * and a blank form is the next one to fill in.
      * @param {{isRedirected: boolean}} args
      */
     showsRejectedForm: ({ isRedirected }) =>
-      [...document.forms].some(showsFault) ||
-      (!isRedirected && [...document.forms].some(({ method }) => method !== 'get') && showsError()),
+      [...document.forms].some((form) => showsFault(form) && (!isRedirected || holdsText(form))) ||
+      (!isRedirected && [...document.forms].some(takesInput) && showsError()),
   });
 
   return { follow, ops };
