@@ -53,6 +53,13 @@ test("a click opens no file chooser on the person's screen, and says what to use
   assert.match((await click('Browse')).fields.hint, /page_attachFile/);
 });
 
+test('nor does a click in a run, straight after one that led to another site', async (t) => {
+  const html = '<input type="file" id="file" hidden><button onclick="file.click()">Browse</button>';
+  await show(t, `<a href="${site.page(html, { at: site.otherOrigin })}">Upload</a>`);
+  const steps = ['Upload', 'Browse'].map((target) => ({ tool: 'clickElement', args: { target } }));
+  assert.match((await client.ok('page_runSteps', { steps })).text, /page_attachFile/);
+});
+
 test("a receipt has a checkbox's new state, and what a disclosure shows", async (t) => {
   await show(t, '<label><input type="checkbox">Gift</label><details><summary>More</summary>Fine print</details>');
   assert.match((await click('Gift')).body, /checkbox "Gift" checked/);

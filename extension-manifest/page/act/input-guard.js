@@ -38,13 +38,17 @@ var InputGuard = (() => {
     askedFor;
     /** A card is up, so what happens here is the person's doing. */
     isAside = false;
+    /** @type {InstanceType<typeof Changes.Recorder> | undefined} */
+    #recorder;
     #input = new AbortController();
     #rest = new AbortController();
 
     /** @param {boolean} [brief] */
     constructor(brief) {
       const roots = Tree.roots();
-      this.recorder = new Changes.Recorder(roots, brief);
+      Kernel.behindLead(() => {
+        if (!this.#rest.signal.aborted) this.#recorder = new Changes.Recorder(Tree.roots(), brief);
+      });
       for (const type of [...POINTER, ...KEYS]) {
         addEventListener(type, (event) => this.#filter(event), { capture: true, signal: this.#input.signal });
       }
@@ -84,6 +88,11 @@ var InputGuard = (() => {
       });
     }
 
+    get recorder() {
+      if (this.#recorder) return this.#recorder;
+      throw new Kernel.Failure('OUTCOME_UNKNOWN', 'the page could not be watched during the action. Look at it again.');
+    }
+
     get leaving() {
       return this.#isUnloading || this.#navigation?.defaultPrevented === false;
     }
@@ -119,7 +128,7 @@ var InputGuard = (() => {
     }
 
     end() {
-      this.recorder.stop();
+      this.#recorder?.stop();
       this.#rest.abort();
       if (!this.expected || this.expected.verdict === 'landed') return this.#input.abort();
       // Input that was sent before the call ended may be right behind this.

@@ -68,6 +68,17 @@ const Kernel = (() => {
     return rest;
   }
 
+  /** Set while the riders of a leading op are started. It resolves as that op is answered. @type {Promise<void> | undefined} */
+  let lead;
+
+  /**
+   * Does work that must come before the next input. An op that rides with a leading one puts it off until that has been
+   * answered, so that it is done while the input travels. It then runs in the task of that answer, where no input can
+   * come between. On a large page it might take so long that the input would count as late.
+   * @type {<T>(work: () => T) => T | Promise<T>}
+   */
+  const behindLead = (work) => (lead && !hasElements(LARGE_PAGE) ? lead.then(work) : work());
+
   /** @param {chrome.runtime.Port} port */
   function connect(port) {
     /** @type {Map<number, AbortController>} */
@@ -104,14 +115,19 @@ const Kernel = (() => {
       if (running.delete(id)) port.postMessage(reply);
     }
 
-    port.onMessage.addListener((message) => {
+    port.onMessage.addListener(({ riders, leads, ...message }) => {
+      /** @type {PromiseWithResolvers<void>} */
+      const answered = Promise.withResolvers();
+      lead = leads ? answered.promise : undefined;
+      for (const rider of riders) run(rider);
+      lead = undefined;
       if (message.answer) {
         requests.get(message.answer)?.resolve(message.value);
         requests.delete(message.answer);
       } else if (message.op === 'cancel') {
         running.get(message.id)?.abort(gone());
         running.delete(message.id);
-      } else run(message);
+      } else if (message.op) run(message).finally(answered.resolve);
     });
     port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;
@@ -130,5 +146,5 @@ const Kernel = (() => {
 
   chrome.runtime.onConnect.addListener((port) => port.name === 'page' && connect(port));
 
-  return { Failure, serve, request };
+  return { Failure, serve, request, behindLead };
 })();

@@ -145,7 +145,7 @@ var Descriptions = (() => {
     /** @param {{ref: string}} args */
     describeElement({ ref }) {
       const element = Refs.element(ref);
-      return Sight.asLastSeen(element, () => record(element));
+      return Kernel.behindLead(() => Sight.asLastSeen(element, () => record(element)));
     },
 
     /**

@@ -1,6 +1,7 @@
 // Gets an action's inputs to their elements: through the gate, and past the page's input guard, which says whether each
 // one arrived in time and at the element meant.
 
+/** @import { Session } from '../browser/debugger.js' */
 /** @import { Doc } from '../browser/documents.js' */
 /** @import { Spot, Target } from '../call/aim.js' */
 /** @import { Means, Pass } from '../call/gate.js' */
@@ -31,8 +32,6 @@ export class Delivery {
   #action;
   /** The gate's pass for the input that is on its way, until it lands. @type {Pass | undefined} */
   #pass;
-  /** Set while file choosers are kept from opening. @type {Promise<unknown> | undefined} */
-  #chooserHeld;
   /**
    * What `aimAhead` has prepared. `lastOp` is the document's count of ops then, and `isFirstUse` says that it was not observed before.
    * @type {{doc: Doc, lastOp: number, landing: Landing, isFirstUse: boolean} | undefined}
@@ -45,7 +44,7 @@ export class Delivery {
     /** Whether input comes from the debugger. Where that cannot attach, or is thrown out, it is made of DOM events. */
     this.trusted = !!action.session;
     action.call.gate.beforeCard = () => this.#standAside();
-    action.call.onEnd(() => this.#releaseChooser());
+    action.call.onEnd(() => action.session?.fileChooser.release(this));
   }
 
   /** Has the gate judge an input. One that is tried again is not judged twice. @param {Input} input */
@@ -68,12 +67,12 @@ export class Delivery {
     const { call, session, observers } = this.#action;
     if (at || doc.frameId !== 0 || !this.trusted || !session?.attached) return undefined;
     await call.gate.guardTab(doc);
-    const held = this.#holdChooser();
+    const held = this.#holdChooser(session);
     const isFirstUse = !observers.docs.includes(doc);
-    observers.add(doc);
+    observers.add(doc, { rides: true });
     const landing = this.#hearLanding(doc);
     const args = { id: observers.id, ref, unnamed, judged: call.gate.inputRules.judges, deadline: call.clock.deadline };
-    const aiming = call.ask(doc, 'aimAndExpect', args);
+    const aiming = call.ask(doc, 'aimAndExpect', args, { leads: true });
     this.#ahead = { doc, lastOp: doc.lastOp, landing, isFirstUse };
     const [spot] = await Promise.all([aiming, call.race(held)]);
     if (!spot) return void this.#dropAhead();
@@ -130,12 +129,12 @@ export class Delivery {
    * @type {(pass: Pass, target: Target, kind: 'pointer' | 'keys') => Promise<Landing>}
    */
   async #expect(pass, { doc, ref }, kind) {
-    const { call, observers } = this.#action;
+    const { call, observers, session } = this.#action;
     const unheard = call.gate.inputRules.onlyFollowsLink(pass.input);
     const ahead = this.#ahead;
     this.#ahead = undefined;
     if (ahead?.doc === doc && ahead.lastOp === doc.lastOp && !unheard) return ahead.landing;
-    this.#holdChooser();
+    if (session) this.#holdChooser(session);
     const landing = this.#hearLanding(doc);
     await call.ask(doc, 'expectInput', { id: observers.id, ref, kind, unheard, deadline: call.clock.deadline });
     return landing;
@@ -145,7 +144,7 @@ export class Delivery {
   #hearLanding(doc) {
     const { call, observers } = this.#action;
     const landing = { landed: false };
-    call.ask(doc, 'inputLanded', { id: observers.id }, { patient: true }).then(
+    call.ask(doc, 'inputLanded', { id: observers.id }, { patient: true, rides: true }).then(
       (landed) => Object.assign(landing, { landed }),
       () => {},
     );
@@ -165,22 +164,17 @@ export class Delivery {
     throw afterInput('the input was sent and may have landed', await unresponsive(id));
   }
 
-  /** A file chooser would open on the person's screen, where no tool can answer it. */
-  #holdChooser() {
-    this.#chooserHeld ??= Promise.resolve(this.#action.session?.interceptFileChooser(true));
-    return this.#chooserHeld;
-  }
-
-  #releaseChooser() {
-    if (this.#chooserHeld) this.#action.session?.interceptFileChooser(false);
-    this.#chooserHeld = undefined;
+  /** A call that has ended would never let go. @param {Session} session */
+  #holdChooser(session) {
+    this.#action.call.signal.throwIfAborted();
+    return session.fileChooser.take(this);
   }
 
   /** While a card is up, the page is the person's again. */
   #standAside() {
-    const { effects, observers, look } = this.#action;
+    const { effects, observers, session, look } = this.#action;
     effects?.downloads.acted();
-    if (!effects) this.#releaseChooser();
+    if (!effects) session?.fileChooser.release(this);
     for (const doc of observers.docs) look(doc, 'standAside').catch(() => {});
   }
 }

@@ -22,13 +22,13 @@ export class Observers {
     return [...this.#docs.keys()];
   }
 
-  /** @param {Doc} doc */
-  add(doc) {
+  /** @param {Doc} doc @param {{rides?: boolean}} [options] */
+  add(doc, { rides } = {}) {
     if (this.#docs.has(doc)) return;
     const dropped = new AbortController();
     this.#docs.set(doc, dropped);
     const signal = AbortSignal.any([this.#ended.signal, dropped.signal]);
-    doc.ask('watchAction', { id: this.id, brief: this.brief }, { signal, patient: true }).catch(() => {});
+    doc.ask('watchAction', { id: this.id, brief: this.brief }, { signal, patient: true, rides }).catch(() => {});
   }
 
   /** Forgets what was seen of a document, so that `add` starts afresh. @param {Doc} doc */

@@ -4,6 +4,7 @@ import { within } from '../base/async.js';
 import { Failure, messageOf } from '../base/failure.js';
 import { isBlocked, originOf, policy } from '../base/sites.js';
 import { announceDialogs } from './dialog-hooks.js';
+import { FileChooserHold } from './file-chooser.js';
 import { announceSubmits } from './submit-hook.js';
 
 const IDLE_MS = 8000;
@@ -34,6 +35,7 @@ export class Session {
   dialog;
   /** Whether the page has answered the debugger, so that any later dialog is heard of. */
   isEnabled = false;
+  fileChooser = new FileChooserHold(this);
   #holds = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -93,11 +95,6 @@ export class Session {
   /** Gives the top document the user activation that a click would. */
   gesture() {
     return this.send('Runtime.evaluate', { expression: '0', userGesture: true });
-  }
-
-  /** While on, a file chooser is reported to us and does not open. @param {boolean} enabled */
-  interceptFileChooser(enabled) {
-    return this.send('Page.setInterceptFileChooserDialog', { enabled }).catch(() => {});
   }
 
   /**

@@ -14,7 +14,13 @@ import { notePage, slack, unresponsive, withinSlack } from './silence.js';
 import { adoptScriptFrame, forgetScriptFrames, scriptFramesOf, unlistedFrame } from './unlisted-frames.js';
 
 /** @typedef {{documentId: string, parentFrameId: number, url: string}} Frame */
-/** @typedef {{signal?: AbortSignal, deadline?: number, patient?: boolean}} AskOptions a patient op may take any time */
+/**
+ * @typedef {object} OpOptions
+ * @property {boolean} [patient] It may take any time.
+ * @property {boolean} [rides] Nobody waits for it yet, so it travels in the next op's message, and starts before that op.
+ * @property {boolean} [leads] The ops that ride with it may put off their work until it has been answered.
+ */
+/** @typedef {OpOptions & {signal?: AbortSignal, deadline?: number}} AskOptions */
 
 /** How long a page may take to begin an op, and then to finish it. */
 const BEGIN_MS = 8000;
@@ -51,6 +57,8 @@ export class Doc {
   #pending = new Map();
   /** The id of the latest op that was sent. */
   lastOp = 0;
+  /** The requests that wait for a message to ride in. @type {object[]} */
+  #riders = [];
   #port;
   /** @type {PromiseWithResolvers<boolean>} */
   #greeted = Promise.withResolvers();
@@ -118,8 +126,7 @@ export class Doc {
       this.type = hello.type;
       this.#greeted.resolve(true);
     } else if (request) {
-      const value = await this.#serve(op, args);
-      if (!this.gone) this.#port.postMessage({ answer: request, value });
+      this.#post({ answer: request, value: await this.#serve(op, args) });
     } else if (pending && begun) pending.begun = true;
     else if (failure) pending?.reject(new Failure(failure.code, failure.message, failure.body));
     else pending?.resolve(value);
@@ -201,6 +208,16 @@ export class Doc {
     return this.#children;
   }
 
+  /** @param {object} message */
+  #post(message) {
+    if (!this.gone) this.#port.postMessage({ ...message, riders: this.#riders.splice(0) });
+  }
+
+  /** It goes by itself if no other op follows in this task. @param {object} request */
+  #ride(request) {
+    if (this.#riders.push(request) === 1) setTimeout(() => this.#riders.length > 0 && this.#post({}));
+  }
+
   /**
    * Runs an op of the page scripts. Handlers use `call.ask`, which passes the call's signal and deadline.
    * @type {<Op extends PageOp>(op: Op, ...rest: OpParameters<OpArgs<Op>, AskOptions>) => Promise<OpResult<Op>>}
@@ -214,7 +231,7 @@ export class Doc {
    * @param {AskOptions} [options]
    * @returns {Promise<any>}
    */
-  async relay(op, args = {}, { signal, deadline = Infinity, patient = false } = {}) {
+  async relay(op, args = {}, { signal, deadline = Infinity, patient = false, rides, leads } = {}) {
     signal?.throwIfAborted();
     if (this.gone) throw new DocumentGone();
     refuseDialog(this.tabId);
@@ -233,11 +250,13 @@ export class Doc {
     usedAt.set(this.tabId, asked);
     if (this.#silentSince === Infinity) this.#hadDebugger = !!sessionOf(this.tabId)?.isEnabled;
     this.#silentSince = Math.min(this.#silentSince, asked);
-    this.#port.postMessage({ id, op, args, deadline: Math.min(deadline, asked + FINISH_MS) });
+    const request = { id, op, args, leads, deadline: Math.min(deadline, asked + FINISH_MS) };
+    if (rides) this.#ride(request);
+    else this.#post(request);
     try {
       return await abortable(pending.promise, signal);
     } catch (error) {
-      if (!this.gone) this.#port.postMessage({ op: 'cancel', id });
+      this.#post({ op: 'cancel', id });
       throw error;
     } finally {
       clearInterval(watchdog);

@@ -1,7 +1,7 @@
 // One job as its handler sees it. Its parts have files of their own: the clock, the turn, the tab and the gate.
 
 /** @import { Call as Message, Note } from '../../shared/protocol.js' */
-/** @import { Doc } from '../browser/documents.js' */
+/** @import { Doc, OpOptions } from '../browser/documents.js' */
 /** @import { TabOptions } from './tab-choice.js' */
 /** @typedef {chrome.tabs.Tab & {id: number}} Tab */
 import { abortable } from '../base/async.js';
@@ -82,8 +82,7 @@ export class Call {
 
   /**
    * Runs a page op that only looks. One that is input goes through `gate.send`.
-   * A patient op may take any time.
-   * @type {OpCaller<Doc, LookOp, {patient?: boolean}>}
+   * @type {OpCaller<Doc, LookOp, OpOptions>}
    */
   ask = (doc, op, ...[args, options]) => {
     if (Object.hasOwn(INPUT_OPS, op)) throw new Failure('BLOCKED', `${this.tool} sent ${op} around the gate.`);

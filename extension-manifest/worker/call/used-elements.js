@@ -6,15 +6,15 @@
 import { isRef } from '../browser/refs.js';
 
 /**
- * Describes an element into the call's note. Page ops run in order, so this is answered before any input that follows,
- * and need not be waited for.
+ * Describes an element into the call's note. The page does so before any input that follows, so this need not be waited
+ * for.
  * @param {Call} call
  * @param {string} target the argument that named it, or '' for a point
  * @param {{doc: Doc, ref: string}} element
  */
 export async function noteUsed(call, target, { doc, ref }) {
   if (!call.describes) return;
-  const described = await call.ask(doc, 'describeElement', { ref }).catch(() => undefined);
+  const described = await call.ask(doc, 'describeElement', { ref }, { rides: true }).catch(() => undefined);
   // Words that name a plain box, and a point on a canvas, say more than a description of that box would.
   if (!described || !(described.isControl || isRef(target))) return;
   const { label, element, secret } = described;
