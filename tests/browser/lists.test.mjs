@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { startDjango } from './support/apps.mjs';
 import { html, setUp } from './support/index.mjs';
 import { collect, listRoutes } from './support/lists.mjs';
-import { dataMegabytes, LONG } from './support/long.mjs';
+import { LONG } from './support/long.mjs';
 
 const range = (count, each) => Array.from({ length: count }, (_, i) => each(i + 1));
 const parameter = (request, name) => Number(new URL(request.url, 'http://127.0.0.1').searchParams.get(name));
@@ -205,7 +205,7 @@ test('10,000 rows are collected from each kind of list, and the host stays small
       t.diagnostic(`${name}, ${rows} rows: ${Math.round(performance.now() - began)} ms`);
     }
   }
-  const megabytes = dataMegabytes(await browser.hostPid());
-  t.diagnostic(`host: ${megabytes.toFixed(1)} MB`);
-  assert.ok(megabytes < 30);
+  const { peak } = browser.memory();
+  t.diagnostic(`host: ${peak.toFixed(1)} MB at most`);
+  assert.ok(peak < 30, 'the bound is for a release build');
 });

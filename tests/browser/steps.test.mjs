@@ -114,12 +114,11 @@ test('Stop ends a run, and its reply says where', async () => {
 });
 
 test('1,000 rows pass through a 60-second client, each once', { skip: !LONG }, async (t) => {
-  await client.ok('page_navigate', { tabId: page.tabId, url: `${site.origin}/list` });
+  // A client that acted before the Stop above would hear of it now.
+  const fresh = await browser.client();
+  await fresh.ok('page_navigate', { tabId: page.tabId, url: `${site.origin}/list` });
   const items = Array.from({ length: 1000 }, (_, index) => `n${index}`);
-  const { fields, text } = await toEnd(
-    await browser.client(),
-    run({ steps: [fill, click('Add')], rows: rowsOf(...items) }),
-  );
+  const { fields, text } = await toEnd(fresh, run({ steps: [fill, click('Add')], rows: rowsOf(...items) }));
   t.diagnostic(text);
   assert.equal(fields?.rowsDone, 1000, text);
   await until(() => posted().length >= 1000);
