@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 /// The fields by which a receipt says that its action did not take effect.
 const SETBACKS: [(&str, &str); 4] = [
     ("invalid", "the form was not submitted, as some fields are not valid."),
-    ("rejected", "the form was submitted, but the site shows an error, so it was probably not taken. Check that first."),
+    ("rejected", "the form was submitted, but the site shows an error, so it was probably not taken. Check first."),
     ("requestFailed", "the action was done, but a request that it began failed, so the site may not have taken it."),
     ("loadFailed", "the action was done, but the page that it led to did not load."),
 ];

@@ -246,11 +246,13 @@ test('the next blank form, or a banner beside a sign-out button, is no rejection
     site.routes[path] = (_, response) => response.writeHead(303, { location }).end();
     return path;
   };
-  const banner = '<p class="alert-danger">Your trial ends soon.</p><form method=post><button>Sign out</button></form>';
+  const banner =
+    '<p class="alert-danger">Your trial ends soon.</p><form method=post action=/out><button>Sign out</button></form>';
   for (const [action, rejected] of [
     [redirect(marked('')), undefined],
     [redirect(marked('SPRING')), true],
     [site.page(`Redeemed. ${banner}`), undefined],
+    [site.page('<p class=error>The card was declined.</p><form method=post><button>Pay</button></form>'), true],
   ]) {
     await show(t, voucherForm(action));
     assert.equal((await client.ok('page_clickElement', { target: 'Redeem' })).fields.rejected, rejected, action);

@@ -23,9 +23,11 @@ var Rejections = (() => {
   const holdsText = (form) =>
     shownFields(form).some((field) => field.matches(':read-write') && Reflect.get(field, 'value'));
 
-  /** A lone button, such as "Sign out", is no form to have been sent back. @param {HTMLFormElement} form */
-  const takesInput = (form) =>
-    Reflect.get(HTMLFormElement.prototype, 'method', form) !== 'get' && shownFields(form).length > 0;
+  /** A lone button that posts to another address, such as "Sign out", is not the form that was sent. @param {HTMLFormElement} form */
+  function mayBeSentBack(form) {
+    const own = (/** @type {string} */ name) => Reflect.get(HTMLFormElement.prototype, name, form);
+    return own('method') !== 'get' && (own('action') === location.href || shownFields(form).length > 0);
+  }
 
   /** @param {HTMLFormElement} form */
   const valuesOf = (form) => JSON.stringify(FormCard.controls(form).map(({ value }) => value));
@@ -48,7 +50,7 @@ var Rejections = (() => {
      */
     showsRejectedForm: ({ isRedirected }) =>
       [...document.forms].some((form) => showsFault(form) && (!isRedirected || holdsText(form))) ||
-      (!isRedirected && [...document.forms].some(takesInput) && showsError()),
+      (!isRedirected && [...document.forms].some(mayBeSentBack) && showsError()),
   });
 
   return { follow, ops };
